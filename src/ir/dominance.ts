@@ -1,0 +1,124 @@
+// Block order and dominators within one region. The verifier needs them, so they live beside the storage.
+import type { Block, Region } from "./handles.ts";
+import type { Ir } from "./ir.ts";
+
+interface Search {
+  /** The reachable blocks in the order first met, with the index there of each and of the one it was met from. */
+  readonly preorder: Block[];
+  readonly numbers: Map<Block, number>;
+  readonly parents: number[];
+  readonly postorder: Block[];
+}
+
+function depthFirst(ir: Ir, entry: Block): Search {
+  const search: Search = { preorder: [entry], numbers: new Map().set(entry, 0), parents: [0], postorder: [] };
+  const edgesOf = (block: Block): number => ir.edgeCount(ir.lastOp(block) ?? (0 as never));
+  // Edges are followed last to first, so that the reverse post-order keeps the order of the source.
+  const remaining = [edgesOf(entry)];
+  for (let current = 0; current >= 0; ) {
+    const block = search.preorder[current];
+    if (remaining[current] === 0) {
+      search.postorder.push(block);
+      current = current ? search.parents[current] : -1;
+      continue;
+    }
+    const target = ir.target(ir.edge(ir.lastOp(block)!, --remaining[current]));
+    if (search.numbers.has(target)) continue;
+    search.parents.push(current);
+    remaining.push(edgesOf(target));
+    current = search.preorder.push(target) - 1;
+    search.numbers.set(target, current);
+  }
+  return search;
+}
+
+/** The reachable blocks, each after those that dominate it. */
+export function reversePostOrder(ir: Ir, region: Region): Block[] {
+  const entry = ir.firstBlock(region);
+  if (!entry) return [];
+  return ir.nextBlock(entry) ? depthFirst(ir, entry).postorder.reverse() : [entry];
+}
+
+/** By Semi-NCA (Georgiadis, "Linear-Time Algorithms for Dominators and Related Problems", 2005). */
+export class DominatorTree {
+  /** The reachable blocks in reverse post-order. */
+  readonly order: readonly Block[];
+  private readonly search: Search;
+  private readonly dominators: number[];
+  /** Each block's place in a pre-order walk of the tree, and the size of its subtree. */
+  private readonly starts: number[];
+  private readonly sizes: number[];
+  private childLists: Block[][] | undefined;
+
+  /** The region must have a block. */
+  constructor(ir: Ir, region: Region) {
+    this.search = depthFirst(ir, ir.firstBlock(region)!);
+    this.order = this.search.postorder.reverse();
+    this.dominators = immediateDominators(ir, this.search);
+    const count = this.order.length;
+    this.sizes = new Array(count).fill(1);
+    for (let i = count - 1; i > 0; i--) this.sizes[this.dominators[i]] += this.sizes[i];
+    this.starts = new Array(count).fill(0);
+    const taken: number[] = new Array(count).fill(1);
+    for (let i = 1; i < count; i++) {
+      const parent = this.dominators[i];
+      this.starts[i] = this.starts[parent] + taken[parent];
+      taken[parent] += this.sizes[i];
+    }
+  }
+
+  isReachable(block: Block): boolean {
+    return this.search.numbers.has(block);
+  }
+
+  /** Undefined for the entry and for unreachable blocks. */
+  immediateDominator(block: Block): Block | undefined {
+    const number = this.search.numbers.get(block);
+    return number ? this.search.preorder[this.dominators[number]] : undefined;
+  }
+
+  /** The blocks that a reachable block immediately dominates, in reverse post-order. */
+  children(block: Block): readonly Block[] {
+    const { numbers } = this.search;
+    if (!this.childLists) {
+      this.childLists = this.order.map(() => []);
+      for (const each of this.order.slice(1)) this.childLists[this.dominators[numbers.get(each)!]].push(each);
+    }
+    return this.childLists[numbers.get(block)!];
+  }
+
+  /** A block dominates itself, and every block dominates an unreachable one. */
+  dominates(a: Block, b: Block): boolean {
+    const above = this.search.numbers.get(a);
+    const below = this.search.numbers.get(b);
+    if (above === undefined || below === undefined) return below === undefined;
+    const distance = this.starts[below] - this.starts[above];
+    return distance >= 0 && distance < this.sizes[above];
+  }
+}
+
+function immediateDominators(ir: Ir, { preorder, numbers, parents }: Search): number[] {
+  const semi = preorder.map((_, i) => i);
+  const lowest = semi.slice();
+  const ancestors = parents.slice();
+  const path: number[] = [];
+  for (let w = preorder.length - 1; w > 0; w--) {
+    for (let edge = ir.firstIncoming(preorder[w]); edge; edge = ir.nextIncoming(edge)) {
+      const v = numbers.get(ir.origin(edge));
+      if (v === undefined) continue;
+      // Blocks above w are done. Compress the path through them, carrying down the lowest semidominator.
+      for (let u = v; u > w && ancestors[u] > w; u = ancestors[u]) path.push(u);
+      for (let u = path.pop(); u !== undefined; u = path.pop()) {
+        lowest[u] = Math.min(lowest[u], lowest[ancestors[u]]);
+        ancestors[u] = ancestors[ancestors[u]];
+      }
+      semi[w] = Math.min(semi[w], lowest[v]);
+    }
+    lowest[w] = semi[w];
+  }
+  const dominators = parents.slice();
+  for (let w = 1; w < preorder.length; w++) {
+    while (dominators[w] > semi[w]) dominators[w] = dominators[dominators[w]];
+  }
+  return dominators;
+}

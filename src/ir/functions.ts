@@ -1,0 +1,69 @@
+// Symbols and functions, whichever dialect they come from.
+import { arrayAttr, typeAttr } from "./attributes.ts";
+import { type Dict, noAttrs } from "./dict.ts";
+import type { Op } from "./handles.ts";
+import type { Ir } from "./ir.ts";
+import { Trait } from "./op-def.ts";
+import { type FunctionType, functionType, type LlvmFunctionType, llvmFunctionType, type Type } from "./types.ts";
+
+export function symbolName(ir: Ir, op: Op): string {
+  return ir.attrs(op).string("sym_name") ?? "";
+}
+
+/** The symbols that stand directly in a symbol table. */
+export function symbolsOf(ir: Ir, table: Op): Map<string, Op> {
+  const symbols = new Map<string, Op>();
+  ir.walk(table, (op) => {
+    const name = ir.attrs(op).string("sym_name");
+    if (name !== undefined) symbols.set(name, op);
+    return "skip";
+  });
+  return symbols;
+}
+
+/** The functions that have a body, in `root` or its nested modules; `root` itself if it is one. */
+export function functionsIn(ir: Ir, root: Op): Op[] {
+  const functions: Op[] = [];
+  const visit = (op: Op): "skip" | undefined => {
+    if (!ir.def(op).has(Trait.Function)) return undefined;
+    if (!isDeclaration(ir, op)) functions.push(op);
+    return "skip";
+  };
+  if (!visit(root)) ir.walk(root, visit);
+  return functions;
+}
+
+export function isDeclaration(ir: Ir, func: Op): boolean {
+  return !ir.firstBlock(ir.region(func));
+}
+
+const KERNEL_CONVENTIONS = ["spir_kernelcc", "amdgpu_kernelcc", "ptx_kernelcc"];
+
+export function isKernel(ir: Ir, func: Op): boolean {
+  const attrs = ir.attrs(func);
+  return attrs.has("gpu.kernel") || KERNEL_CONVENTIONS.includes(attrs.keyword("CConv") ?? "");
+}
+
+export function signatureOf(ir: Ir, func: Op): FunctionType | LlvmFunctionType {
+  return ir.attrs(func).typeAt("function_type") as FunctionType | LlvmFunctionType;
+}
+
+/** Changes the declared type only, not the entry block. */
+export function setSignature(ir: Ir, func: Op, inputs: readonly Type[], results: readonly Type[]): void {
+  const old = signatureOf(ir, func);
+  const type =
+    old.kind === "function" ? functionType(inputs, results) : llvmFunctionType(inputs, results, old.variadic);
+  ir.setAttr(func, "function_type", typeAttr(type));
+}
+
+export type AttrList = "arg_attrs" | "res_attrs";
+
+/** The attributes of one parameter or result, of a function or a call. */
+export function attrsAt(ir: Ir, op: Op, list: AttrList, index: number): Dict {
+  return (ir.attrs(op).find(list, "array")?.elements[index] as Dict | undefined) ?? noAttrs;
+}
+
+/** The entry for `arg_attrs` or `res_attrs`, which is absent when all are empty. */
+export function attrListOf(dicts: readonly Dict[]): ReturnType<typeof arrayAttr> | undefined {
+  return dicts.some((each) => each.size) ? arrayAttr(dicts) : undefined;
+}

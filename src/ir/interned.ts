@@ -1,0 +1,65 @@
+// Types and attributes are interned: each exists once, `===` compares them, and storage holds their ids.
+
+/** Spells a type or attribute inside another. The printer's own speller puts in aliases. */
+export type Speller = (part: Interned) => string;
+
+export abstract class Interned {
+  readonly id: number = everything.push(this) - 1;
+  private text: string | undefined = undefined;
+
+  /** The MLIR text. Parts go through `inner`. */
+  abstract spell(inner: Speller): string;
+
+  /** The stem of the alias under which MLIR prints this, such as `map` for `#map1`. */
+  get alias(): string | undefined {
+    return undefined;
+  }
+
+  toString(): string {
+    this.text ??= this.spell(String);
+    return this.text;
+  }
+}
+
+const everything: Interned[] = [];
+
+export function internedById<T extends Interned>(id: number): T {
+  return everything[id] as T;
+}
+
+export function intern<Key, T>(table: Map<Key, T>, key: Key, create: () => T): T {
+  let found = table.get(key);
+  if (found === undefined) {
+    found = create();
+    table.set(key, found);
+  }
+  return found;
+}
+
+export function idsOf(parts: readonly Interned[]): string {
+  let key = "";
+  for (const part of parts) key += `${part.id},`;
+  return key;
+}
+
+/**
+ * Strings in the IR are byte strings, one character a byte, since MLIR's and LLVM's need not be UTF-8.
+ * These two convert at the border to users' text.
+ */
+export function toByteString(text: string): string {
+  return Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
+}
+
+export function fromByteString(bytes: string): string {
+  return new TextDecoder().decode(Uint8Array.from(bytes, (character) => character.charCodeAt(0)));
+}
+
+export function quote(bytes: string): string {
+  const hex = (character: string): string => character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0");
+  return `"${bytes.replace(/[^ !#-[\]-~]/g, (character) => (character === "\\" ? "\\\\" : `\\${hex(character)}`))}"`;
+}
+
+/** A name bare where it is an identifier, else quoted. */
+export function spellName(name: string): string {
+  return /^[A-Za-z_][\w$.]*$/.test(name) ? name : quote(name);
+}

@@ -1,0 +1,146 @@
+// Checks one op against its declaration.
+import type { Dict } from "./dict.ts";
+import { signatureOf } from "./functions.ts";
+import type { Op } from "./handles.ts";
+import type { Ir } from "./ir.ts";
+import { type NamedValueSpec, type OpDef, Trait } from "./op-def.ts";
+import { isSegmented, SEGMENT_SIZES, segmentStart } from "./segments.ts";
+import { i1, type Type, withScalar } from "./types.ts";
+
+const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+export function attributeFault(def: OpDef, attrs: Dict): string | undefined {
+  for (const [name, spec] of def.attrs) {
+    const attr = attrs.get(name);
+    if (!attr && !spec.optional) return `requires attribute '${name}'`;
+    if (attr && !spec.accepts(attr)) return `attribute '${name}' failed to satisfy constraint: ${spec.summary}`;
+  }
+  return undefined;
+}
+
+function countFault(specs: readonly NamedValueSpec[], found: number, noun: string): string | undefined {
+  const least = specs.filter((spec) => !spec.count).length;
+  const most = specs.some((spec) => spec.count === "variadic") ? Infinity : specs.length;
+  if (found >= least && found <= most) return undefined;
+  const bound = least === most ? "" : found < least ? "at least " : "at most ";
+  return `expected ${bound}${plural(found < least ? least : most, noun)}, but found ${found}`;
+}
+
+/** Depends only on the op's definition, attributes and types, so the verifier can remember that it passed. */
+export function signatureFault(
+  def: OpDef,
+  attrs: Dict,
+  operands: readonly Type[],
+  results: readonly Type[],
+): string | undefined {
+  const fault =
+    attributeFault(def, attrs) ??
+    countFault(def.operands, operands.length, "operand") ??
+    countFault(def.results, results.length, "result");
+  if (fault) return fault;
+  const sizes = isSegmented(def) ? (attrs.ints(SEGMENT_SIZES) ?? []) : undefined;
+  if (sizes && !fitsSegments(def.operands, sizes, operands.length)) {
+    return `requires '${SEGMENT_SIZES}' with ${def.operands.length} sizes that add up to its ${operands.length} operands`;
+  }
+  const lists = [
+    ...def.operands.map((spec, i) => typesUnder(spec, i, def.operands, operands, "operand", sizes)),
+    ...def.results.map((spec, i) => typesUnder(spec, i, def.results, results, "result")),
+  ];
+  for (const { spec, types, noun, start } of lists) {
+    const wrong = types.findIndex((type) => !spec.accepts(type));
+    if (wrong >= 0) return `${noun} #${start + wrong} must be ${spec.summary}, but got '${types[wrong]}'`;
+  }
+  for (const { spec, types } of lists) {
+    const source = lists.find((list) => list.spec.name === spec.source)?.types[0];
+    const wanted = source && (spec.derive?.(source) ?? source);
+    const wrong = wanted && types.find((type) => type !== wanted);
+    if (wrong) return `requires '${spec.name}' to have type '${wanted}' to match '${spec.source}', but got '${wrong}'`;
+  }
+  return def.has(Trait.Elementwise) ? shapeFault(operands, results) : undefined;
+}
+
+function fitsSegments(specs: readonly NamedValueSpec[], sizes: readonly number[], total: number): boolean {
+  const fits = (size: number, i: number): boolean =>
+    size === 1 || (specs[i].count === "variadic" ? size >= 0 : size === 0 && !!specs[i].count);
+  return (
+    sizes.length === specs.length && sizes.every(fits) && segmentStart(specs, specs.length, total, sizes) === total
+  );
+}
+
+function typesUnder(
+  spec: NamedValueSpec,
+  index: number,
+  specs: readonly NamedValueSpec[],
+  all: readonly Type[],
+  noun: string,
+  sizes?: readonly number[],
+) {
+  const start = segmentStart(specs, index, all.length, sizes);
+  return { spec, noun, start, types: all.slice(start, segmentStart(specs, index + 1, all.length, sizes)) };
+}
+
+function shapeFault(operands: readonly Type[], results: readonly Type[]): string | undefined {
+  const shapes = (types: readonly Type[]): Type[] => types.map((type) => withScalar(type, i1));
+  const shaped = shapes(operands).filter((shape) => shape !== i1);
+  const all = [...(shaped.length ? shaped : [i1]), ...shapes(results)];
+  return all.every((shape) => shape === all[0]) ? undefined : "requires the same shape for all operands and results";
+}
+
+/** The op's place, regions and edges. */
+export function structureFault(ir: Ir, op: Op, def: OpDef): string | undefined {
+  if (def.regions !== "variadic" && ir.regionCount(op) !== def.regions)
+    return `requires ${plural(def.regions, "region")}`;
+  const edges = ir.edgeCount(op);
+  if (def.successors !== "variadic" && edges !== def.successors)
+    return `requires ${plural(def.successors, "successor")} but found ${edges}`;
+  if (def.has(Trait.Terminator) && ir.nextOp(op)) return "must be the last operation in the parent block";
+  if (def.parents) {
+    const parent = ir.parent(op);
+    if (!parent || !def.parents.includes(ir.def(parent).name))
+      return `expects parent op ${def.parents.length > 1 ? "to be one of " : ""}'${def.parents.join(", ")}'`;
+  }
+  for (let i = 0; i < edges; i++) {
+    const edge = ir.edge(op, i);
+    const args = ir.args(ir.target(edge));
+    if (ir.edgeArgCount(edge) !== args.length)
+      return `branch has ${ir.edgeArgCount(edge)} operands for successor #${i}, but target block has ${args.length}`;
+    for (let k = 0; k < args.length; k++) {
+      if (ir.type(ir.edgeArg(edge, k)) !== ir.type(args[k]))
+        return `type mismatch for bb argument #${k} of successor #${i}`;
+    }
+  }
+  if (def.has(Trait.SingleBlock)) {
+    const crowded = ir.regions(op).findIndex((region) => ir.blocks(region).length > 1);
+    if (crowded >= 0) return `expects region #${crowded} to have 0 or 1 blocks`;
+  }
+  return def.has(Trait.Function) ? entryFault(ir, op) : undefined;
+}
+
+function entryFault(ir: Ir, func: Op): string | undefined {
+  const { inputs, results } = signatureOf(ir, func);
+  for (const [list, count] of [
+    ["arg_attrs", inputs.length],
+    ["res_attrs", results.length],
+  ] as const) {
+    const dicts = ir.attrs(func).find(list, "array")?.elements;
+    if (dicts && (dicts.length !== count || dicts.some((each) => each.kind !== "dict")))
+      return `expects '${list}' to hold ${plural(count, "dictionary attribute")}`;
+    if (dicts?.some((each) => (each as Dict).names.some((name) => !name.includes("."))))
+      return `${list === "arg_attrs" ? "arguments" : "results"} may only have dialect attributes`;
+  }
+  const entry = ir.firstBlock(ir.region(func));
+  if (!entry) return undefined;
+  const args = ir.types(ir.args(entry));
+  if (args.length !== inputs.length)
+    return `entry block must have ${inputs.length} arguments to match function signature`;
+  const wrong = args.findIndex((type, i) => type !== inputs[i]);
+  if (wrong < 0) return undefined;
+  return `type of entry block argument #${wrong}('${args[wrong]}') must match the type of the corresponding argument in function signature('${inputs[wrong]}')`;
+}
+
+/** For an op's own verifier: the first way in which `found` differs from `wanted`. */
+export function typeListFault(what: string, found: readonly Type[], wanted: readonly Type[]): string | undefined {
+  if (found.length !== wanted.length) return `has ${plural(found.length, what)}, but should have ${wanted.length}`;
+  const wrong = found.findIndex((type, i) => type !== wanted[i]);
+  return wrong < 0 ? undefined : `${what} #${wrong} has type '${found[wrong]}', but should have '${wanted[wrong]}'`;
+}

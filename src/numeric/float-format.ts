@@ -1,0 +1,64 @@
+// One record for each float format. Folding, printing and emulation all read it.
+
+export interface FloatFormat {
+  /** As MLIR spells the type. */
+  readonly name: string;
+  readonly width: number;
+  readonly exponentBits: number;
+  /** Stored bits of the significand, without the leading one. */
+  readonly fractionBits: number;
+  readonly bias: number;
+  readonly signed: boolean;
+  /**
+   * - `ieee`: the top exponent holds the infinities and NaNs.
+   * - `all-ones`: no infinity; NaN has every exponent and fraction bit set.
+   * - `negative-zero`: no infinity; NaN takes the place of -0.
+   * - `none`: every pattern is finite.
+   */
+  readonly specials: "ieee" | "all-ones" | "negative-zero" | "none";
+  /** False where the lowest exponent is an ordinary one, so that there are no zeros or subnormals. */
+  readonly hasZero: boolean;
+  /** The leading one of the significand is stored, as on x87. */
+  readonly explicitLeadingBit: boolean;
+}
+
+function format(name: string, exponentBits: number, fractionBits: number, rest?: Partial<FloatFormat>): FloatFormat {
+  return {
+    name,
+    width: 1 + exponentBits + fractionBits,
+    exponentBits,
+    fractionBits,
+    bias: 2 ** (exponentBits - 1) - 1,
+    signed: true,
+    specials: "ieee",
+    hasZero: true,
+    explicitLeadingBit: false,
+    ...rest,
+  };
+}
+
+export const F16 = format("f16", 5, 10);
+export const BF16 = format("bf16", 8, 7);
+export const F32 = format("f32", 8, 23);
+export const F64 = format("f64", 11, 52);
+
+export const FLOAT_FORMATS: readonly FloatFormat[] = [
+  format("f4E2M1FN", 2, 1, { specials: "none" }),
+  format("f6E2M3FN", 2, 3, { specials: "none" }),
+  format("f6E3M2FN", 3, 2, { specials: "none" }),
+  format("f8E3M4", 3, 4),
+  format("f8E4M3", 4, 3),
+  format("f8E5M2", 5, 2),
+  format("f8E4M3FN", 4, 3, { specials: "all-ones" }),
+  format("f8E4M3FNUZ", 4, 3, { specials: "negative-zero", bias: 8 }),
+  format("f8E4M3B11FNUZ", 4, 3, { specials: "negative-zero", bias: 11 }),
+  format("f8E5M2FNUZ", 5, 2, { specials: "negative-zero", bias: 16 }),
+  format("f8E8M0FNU", 8, 0, { specials: "all-ones", width: 8, signed: false, hasZero: false }),
+  F16,
+  BF16,
+  format("tf32", 8, 10),
+  F32,
+  F64,
+  format("f80", 15, 63, { width: 80, explicitLeadingBit: true }),
+  format("f128", 15, 112),
+];

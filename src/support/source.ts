@@ -1,0 +1,54 @@
+// An input file as bytes, and the way from a byte offset to a line and column.
+import { CompileError, type Position } from "./diagnostic.ts";
+
+const NEWLINE = 10;
+const decoder = new TextDecoder();
+
+export class Source {
+  readonly bytes: Uint8Array;
+  private lineStarts: number[] | undefined;
+
+  /** `firstLine` numbers a part that was cut from a longer file. */
+  constructor(
+    readonly name: string,
+    content: string | Uint8Array,
+    readonly firstLine = 1,
+  ) {
+    const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+    const mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, bytes.length - mark);
+  }
+
+  text(start: number, end: number): string {
+    return decoder.decode(this.bytes.subarray(start, end));
+  }
+
+  position(offset: number): Position {
+    const { line, start } = this.lineAt(offset);
+    const end = this.bytes.indexOf(NEWLINE, start);
+    const lineText = this.text(start, end < 0 ? this.bytes.length : end).replace(/\r$/, "");
+    return { file: this.name, line, column: this.text(start, offset).length + 1, lineText };
+  }
+
+  /** The number of the line that holds `offset`, and the offset at which it starts. */
+  lineAt(offset: number): { line: number; start: number } {
+    this.lineStarts ??= this.findLineStarts();
+    let [low, high] = [0, this.lineStarts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.lineStarts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + this.firstLine, start: this.lineStarts[low] };
+  }
+
+  fail(offset: number, message: string): never {
+    throw CompileError.at(this.position(offset), message);
+  }
+
+  private findLineStarts(): number[] {
+    const starts = [0];
+    for (let at = this.bytes.indexOf(NEWLINE); at >= 0; at = this.bytes.indexOf(NEWLINE, at + 1)) starts.push(at + 1);
+    return starts;
+  }
+}
