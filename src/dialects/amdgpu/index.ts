@@ -1,0 +1,2 @@
+// The amdgpu dialect.
+export {}; // PLACEHOLDER

@@ -1,0 +1,2 @@
+// arith's float ops.
+export {}; // PLACEHOLDER

@@ -1,0 +1,2 @@
+// The dlti dialect.
+export {}; // PLACEHOLDER

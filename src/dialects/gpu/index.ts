@@ -1,0 +1,2 @@
+// The gpu dialect.
+export {}; // PLACEHOLDER

@@ -1,0 +1,5 @@
+// Registers the llvm dialect.
+import { type Dialect, opsAmong } from "../../text/registry.ts";
+import * as ops from "./index.ts";
+
+export const llvmDialect: Dialect = { name: "llvm", ops: opsAmong(ops) };

@@ -1,0 +1,2 @@
+// The llvm dialect.
+export {}; // PLACEHOLDER

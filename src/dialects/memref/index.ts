@@ -1,0 +1,2 @@
+// The memref dialect.
+export {}; // PLACEHOLDER

@@ -1,0 +1,2 @@
+// The vector dialect.
+export {}; // PLACEHOLDER

@@ -1,0 +1,370 @@
+// Reads MLIR text: ops, blocks and regions. Custom syntaxes call the public methods.
+import type { Attr } from "../ir/attributes.ts";
+import { type Dict, noAttrs } from "../ir/dict.ts";
+import type { Block, Loc, Op, Value } from "../ir/handles.ts";
+import { toByteString } from "../ir/interned.ts";
+import { Ir } from "../ir/ir.ts";
+import { locationAttr, unknownLocation } from "../ir/location.ts";
+import { type OpDef, Trait } from "../ir/op-def.ts";
+import type { Type } from "../ir/types.ts";
+import type { Source } from "../support/source.ts";
+import { AttrParser } from "./attr-parser.ts";
+import { syntaxOf } from "./format.ts";
+import { splitEdgeArgs, storedAttrs, UNKNOWN_PROPERTIES } from "./properties.ts";
+import { type Registry, unknownOp } from "./registry.ts";
+import { Class, type Word } from "./scanner.ts";
+import { Scopes, type ValueRef } from "./scopes.ts";
+import type { ParseOptions } from "./type-parser.ts";
+
+const NOTHING: readonly never[] = [];
+
+/** An op that is being read. */
+export class OpState {
+  operands: Value[] = [];
+  /** Of its results. */
+  types: readonly Type[] = NOTHING;
+  attrs: Dict = noAttrs;
+  successors: readonly Block[] = NOTHING;
+  successorArgs: readonly (readonly Value[])[] = NOTHING;
+  regions: readonly (readonly Block[])[] = NOTHING;
+
+  constructor(
+    readonly def: OpDef,
+    readonly at: number,
+  ) {}
+
+  set(name: string, attr: Attr | undefined): void {
+    this.attrs = this.attrs.with(name, attr);
+  }
+
+  addSuccessor(block: Block, args: readonly Value[] = NOTHING): void {
+    if (this.successors === NOTHING) [this.successors, this.successorArgs] = [[], []];
+    (this.successors as Block[]).push(block);
+    (this.successorArgs as (readonly Value[])[]).push(args);
+  }
+}
+
+/** An argument of an entry block that an op's syntax names ahead of the region. */
+export interface RegionArg {
+  readonly ref: ValueRef;
+  readonly type: Type;
+  readonly loc?: Loc;
+}
+
+export class Parser extends AttrParser {
+  readonly ir: Ir;
+  private readonly scopes: Scopes;
+  private readonly opsByWord = new Map<Word, OpDef>();
+  /** The op whose syntax is being read. */
+  private current: OpDef | undefined = undefined;
+  private defaultDialect = "builtin";
+  /** Trailing locations that name an alias from the end of the file. */
+  private readonly deferred: { loc: Loc; name: string; at: number }[] = [];
+
+  constructor(source: Source, registry: Registry, options: ParseOptions) {
+    super(source, registry, options);
+    this.ir = new Ir(source);
+    this.scopes = new Scopes(this, this.ir);
+  }
+
+  /** Reads the whole input. Ops that are not in one module are put into one. */
+  file(): Ir {
+    const { ir } = this;
+    const moduleDef = this.registry.ops.get("builtin.module")!;
+    const body = ir.createBlock();
+    this.scopes.enter();
+    while (!this.atEnd) {
+      if (this.sees("#") || this.sees("!")) this.aliasDefinition();
+      else if (this.sees("{-#")) this.resources();
+      else this.operation(body);
+    }
+    this.scopes.leave();
+    this.scopes.requireDefinedSince(0);
+    for (const { loc, name, at } of this.deferred) {
+      const attr = this.attrAliases.get(name) ?? this.fail("operation location alias was never defined", at);
+      ir.restate(loc, attr.kind === "location" ? attr : this.fail(`expected location, but found '${attr}'`, at));
+    }
+    const first = ir.firstOp(body);
+    if (first && !ir.nextOp(first) && ir.def(first) === moduleDef) ir.module = first;
+    else {
+      const wholeFile = locationAttr({ form: "file", file: toByteString(this.source.name), line: 0, column: 0 });
+      ir.module = ir.createOp(moduleDef, [], [], noAttrs, ir.statedLoc(0, wholeFile));
+      ir.createRegions(ir.module, 1);
+      ir.insertBlock(body, ir.region(ir.module));
+    }
+    return ir;
+  }
+
+  private aliasDefinition(): void {
+    const start = this.at;
+    const isType = this.sees("!");
+    const name = this.suffixName();
+    if (name.includes(".")) this.fail("names with a '.' are reserved for dialect-defined names", start);
+    if ((isType ? this.typeAliases : this.attrAliases).has(name))
+      this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name}'`, start);
+    this.expect("=");
+    if (isType) this.typeAliases.set(name, this.type());
+    else this.attrAliases.set(name, this.attribute());
+  }
+
+  private resources(): void {
+    let end = this.at;
+    while (!this.matches(end, "#-}")) {
+      if (end >= this.bytes.length) this.fail("expected '#-}' to end these resources");
+      end = this.matches(end, '"') ? this.stringEnd(end) : end + 1;
+    }
+    this.ir.resources += `${this.slice(this.at, end + 3).replaceAll("\r", "")}\n`;
+    this.moveTo(end + 3);
+  }
+
+  // Ops
+
+  private operation(block: Block): void {
+    const { ir } = this;
+    const start = this.at;
+    const names = this.sees("%") ? this.resultNames() : NOTHING;
+    const outer = this.current;
+    const state = this.sees('"') ? this.genericOp() : this.customOp();
+    this.current = outer;
+    if (state.def.has(Trait.Isolated)) this.scopes.requireDefinedSince(state.at);
+    const attrs = state.attrs === noAttrs ? noAttrs : storedAttrs(state.def, state.attrs);
+    const op = ir.createOp(state.def, state.operands, state.types, attrs, this.trailingLocation(state.at));
+    if (state.successors.length) ir.setSuccessors(op, state.successors, state.successorArgs);
+    if (state.regions.length) this.attachRegions(op, state);
+    ir.insert(op, block);
+    let named = 0;
+    for (let i = 0; i < names.length; i++) named += names[i].number;
+    if (named && named !== state.types.length) {
+      this.fail(
+        state.types.length
+          ? `operation defines ${state.types.length} results but was provided ${named} to bind`
+          : "cannot name an operation with no results",
+        start,
+      );
+    }
+    for (let i = 0, position = 0; i < names.length; position += names[i++].number) {
+      this.scopes.define(names[i], ir.result(op, position), names[i].number);
+    }
+  }
+
+  private attachRegions(op: Op, { regions }: OpState): void {
+    this.ir.createRegions(op, regions.length);
+    for (const [i, blocks] of regions.entries())
+      for (const block of blocks) this.ir.insertBlock(block, this.ir.region(op, i));
+  }
+
+  /** `%a, %b:2 =`. Each `number` is how many results the name covers. */
+  private resultNames(): ValueRef[] {
+    const names: ValueRef[] = [];
+    do {
+      const { at } = this;
+      const name = this.sigilWord("%", "an SSA value name");
+      const number = this.accept(":") ? this.integer() : 1;
+      if (number < 1) this.fail("expected named operation to have at least 1 result", at);
+      names.push({ name, number, at });
+    } while (this.accept(","));
+    this.expect("=");
+    return names;
+  }
+
+  private customOp(): OpState {
+    const { at } = this;
+    const end = this.identifierEnd();
+    if (end === at) this.expected("an operation name");
+    const word = this.takeWord(end);
+    const def = this.opsByWord.get(word) ?? this.findOp(word, at);
+    const syntax =
+      syntaxOf(def) ?? this.fail(`'${def.name}' has no custom form; write it in generic form, in quotes`, at);
+    const state = new OpState(def, at);
+    this.current = def;
+    syntax.parse(this, state);
+    return state;
+  }
+
+  private findOp(word: Word, at: number): OpDef {
+    const name = this.textOf(word);
+    const def = this.registry.ops.get(name);
+    if (def) this.opsByWord.set(word, def);
+    return (
+      def ??
+      this.registry.ops.get(`${this.defaultDialect}.${name}`) ??
+      this.registry.ops.get(`builtin.${name}`) ??
+      this.fail(
+        `custom op '${name}' is unknown; to pass it through unchanged, print the input with 'mlir-opt --mlir-print-op-generic'`,
+        at,
+      )
+    );
+  }
+
+  private genericOp(): OpState {
+    const { at } = this;
+    const name = this.string();
+    if (!name || name.includes("\0")) this.fail("an operation name cannot be empty or hold a null character", at);
+    const state = new OpState(this.registry.ops.get(name) ?? unknownOp(name), at);
+    const isUnknown = state.def.has(Trait.Unknown);
+    if (isUnknown && COMPLETE_DIALECTS.includes(state.def.dialect) && !UPSTREAM_ONLY.includes(name)) {
+      this.fail(
+        `unregistered operation '${name}' found in dialect ('${state.def.dialect}') that does not allow unknown operations`,
+        at,
+      );
+    }
+    if (isUnknown && !this.registry.dialects.has(state.def.dialect))
+      this.requireUnregistered(state.def.dialect || name, at);
+    this.current = state.def;
+    const refs = this.list("(", ")", () => this.operand());
+    if (this.sees("[")) state.successors = this.list("[", "]", () => this.successor());
+    if (this.accept("<")) {
+      const properties = this.dictionary();
+      state.attrs = isUnknown ? noAttrs.with(UNKNOWN_PROPERTIES, properties) : properties;
+      this.expect(">");
+    }
+    if (this.sees("(")) state.regions = this.list("(", ")", () => this.region());
+    this.attrDict(state);
+    this.expect(":");
+    const { inputs, results } = this.functionType();
+    state.operands = this.resolveAll(refs, inputs, at);
+    state.types = results;
+    splitEdgeArgs(this, state);
+    return state;
+  }
+
+  /** An optional `{…}`, which joins the op's attributes. */
+  attrDict(state: OpState): void {
+    if (!this.sees("{")) return;
+    const { at } = this;
+    const written = this.dictionary();
+    if (state.attrs === noAttrs) state.attrs = written;
+    else {
+      for (let i = 0; i < written.size; i++) {
+        if (state.attrs.has(written.names[i]))
+          this.fail(`attribute '${written.names[i]}' occurs more than once in the attribute list`, at);
+        state.set(written.names[i], written.values[i]);
+      }
+    }
+  }
+
+  /** An optional `attributes {…}`. */
+  attrDictWithKeyword(state: OpState): void {
+    if (!this.accept("attributes")) return;
+    if (!this.sees("{")) this.expected("'{'");
+    this.attrDict(state);
+  }
+
+  /** An optional `loc(…)` after something that starts at `at`. */
+  trailingLocation(at: number): Loc {
+    if (!this.accept("loc")) return at;
+    const name = this.matches(this.at, "(#") ? this.slice(this.at + 2, this.skipClass(this.at + 2, Class.Suffix)) : "";
+    if (!name || name.includes(".") || this.attrAliases.has(name))
+      return this.ir.statedLoc(at, this.parenthesizedLocation());
+    const loc = this.ir.statedLoc(at, unknownLocation);
+    this.deferred.push({ loc, name, at: this.at });
+    this.moveTo(this.at + 2 + name.length);
+    this.expect(")");
+    return loc;
+  }
+
+  // Values
+
+  private sigilWord(sigil: string, what: string): Word {
+    const end = this.sees(sigil) ? this.skipClass(this.at + 1, Class.Suffix) : 0;
+    return end > this.at + 1 ? this.takeWord(end) : this.expected(what);
+  }
+
+  operand(): ValueRef {
+    const { at } = this;
+    const name = this.sigilWord("%", "an SSA operand");
+    const number = this.isClass(this.at + 1, Class.Digit) && this.accept("#") ? this.integer() : 0;
+    return { name, number, at };
+  }
+
+  /** Any number of operands with commas between. */
+  operands(): ValueRef[] {
+    return this.sees("%") ? this.commaList(() => this.operand()) : [];
+  }
+
+  resolve(ref: ValueRef, type: Type): Value {
+    return this.scopes.resolve(ref, type);
+  }
+
+  resolveAll(refs: readonly ValueRef[], types: readonly Type[], at = this.at): Value[] {
+    if (refs.length !== types.length)
+      this.fail(`number of operands and types do not match: got ${refs.length} operands and ${types.length} types`, at);
+    return refs.map((ref, i) => this.resolve(ref, types[i]));
+  }
+
+  /** `%a, %b : type, type`, or nothing. */
+  typedOperands(): Value[] {
+    const { at } = this;
+    const refs = this.operands();
+    if (!refs.length) return [];
+    this.expect(":");
+    return this.resolveAll(refs, this.types(), at);
+  }
+
+  // Blocks and regions
+
+  successor(): Block {
+    const { at } = this;
+    return this.scopes.useBlock(this.sigilWord("^", "a block name"), at);
+  }
+
+  /** `^block`, or `^block(%a : type)`. */
+  edge(state: OpState): void {
+    const block = this.successor();
+    const hasArgs = this.accept("(");
+    state.addSuccessor(block, hasArgs ? this.typedOperands() : undefined);
+    if (hasArgs) this.expect(")");
+  }
+
+  /** `{ … }`, as blocks that are in no region yet. */
+  region(args: readonly RegionArg[] = NOTHING): Block[] {
+    const outerDialect = this.defaultDialect;
+    this.defaultDialect = this.current?.spec.defaultDialect ?? (this.current?.has(Trait.Unknown) ? outerDialect : "");
+    this.expect("{");
+    this.scopes.enter();
+    const blocks = this.nested(() => this.blocks(args));
+    this.scopes.leave();
+    this.defaultDialect = outerDialect;
+    return blocks;
+  }
+
+  private blocks(args: readonly RegionArg[]): Block[] {
+    const blocks: Block[] = [];
+    if (args.length && this.sees("^")) this.fail("invalid block name in region with named arguments");
+    if (args.length || !(this.sees("}") || this.sees("^"))) {
+      blocks.push(this.ir.createBlock());
+      for (const arg of args) this.defineArg(blocks[0], arg);
+    }
+    while (!this.accept("}")) {
+      if (this.sees("^")) blocks.push(this.blockHeader());
+      else this.operation(blocks[blocks.length - 1]);
+    }
+    return blocks;
+  }
+
+  private blockHeader(): Block {
+    const { at } = this;
+    const block = this.scopes.defineBlock(this.sigilWord("^", "a block name"), at);
+    if (this.sees("(")) {
+      this.list("(", ")", () => {
+        const ref = this.operand();
+        this.expect(":");
+        this.defineArg(block, { ref, type: this.type(), loc: this.trailingLocation(ref.at) });
+      });
+    }
+    this.expect(":");
+    return block;
+  }
+
+  private defineArg(block: Block, { ref, type, loc = ref.at }: RegionArg): void {
+    const value = this.ir.addArg(block, type);
+    this.scopes.define(ref, value);
+    if (!this.options.keepDetails) return;
+    this.ir.argLocs.set(value, loc);
+    this.ir.names.set(value, this.textOf(ref.name).slice(1));
+  }
+}
+
+/** We declare all ops of these dialects, but for the few listed, so any other name in them is a mistake. */
+const COMPLETE_DIALECTS = ["builtin", "func", "cf", "arith", "ub", "nc"];
+const UPSTREAM_ONLY = ["arith.scaling_extf", "arith.scaling_truncf"];

@@ -1,0 +1,292 @@
+// Reads source bytes with no token objects. The MLIR parser and the LLVM IR reader both stand on it.
+import { grown } from "../ir/handles.ts";
+import { MAX_NESTING } from "../support/limits.ts";
+import type { Source } from "../support/source.ts";
+
+/** A distinct run of bytes in the source, numbered from 1, so that tables can be indexed by it. */
+export type Word = number;
+
+/** Classes of bytes, as bits. */
+export const Class = {
+  Space: 1,
+  Digit: 2,
+  Hex: 4,
+  /** Starts a bare identifier. */
+  Letter: 8,
+  /** Continues one. */
+  Identifier: 16,
+  /** Continues a name after `%`, `^`, `#` or `!`. */
+  Suffix: 32,
+} as const;
+
+const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
+  [/[ \t\r\n]/, /\d/, /[\da-f]/i, /[a-z_]/i, /[\w$.]/, /[\w$.-]/].reduce(
+    (bits, pattern, i) => (pattern.test(String.fromCharCode(byte)) ? bits | (1 << i) : bits),
+    0,
+  ),
+);
+
+const NEWLINE = 10;
+const QUOTE = 34;
+const BACKSLASH = 92;
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
+
+export class Scanner {
+  readonly bytes: Uint8Array;
+  /** Always at the start of a token, or at the end. */
+  at = 0;
+  /** Where the last token ended. */
+  end = 0;
+  private depth = 0;
+  private readonly commentStart: number;
+  private slots = new Int32Array(1024);
+  /** For each word: its offset, length and hash. */
+  private words = new Int32Array(3 * 256);
+  private wordCount = 0;
+  private readonly texts: (string | undefined)[] = [undefined];
+
+  constructor(
+    readonly source: Source,
+    private readonly comment: string,
+  ) {
+    this.bytes = source.bytes;
+    this.commentStart = comment.charCodeAt(0);
+    this.moveTo(0);
+  }
+
+  /** Ends a token at `at`, and skips to the next. */
+  moveTo(at: number): void {
+    const { bytes } = this;
+    this.end = at;
+    while (at < bytes.length) {
+      const byte = bytes[at];
+      if (CLASSES[byte] & Class.Space) at++;
+      else if (byte === this.commentStart && this.matches(at, this.comment)) {
+        while (at < bytes.length && bytes[at] !== NEWLINE) at++;
+      } else break;
+    }
+    this.at = at;
+  }
+
+  get atEnd(): boolean {
+    return this.at >= this.bytes.length;
+  }
+
+  /** The byte at an offset; 0 past the end. */
+  byte(at: number): number {
+    return at < this.bytes.length ? this.bytes[at] : 0;
+  }
+
+  isClass(at: number, bits: number): boolean {
+    return (CLASSES[this.byte(at)] & bits) !== 0;
+  }
+
+  /** The end of the run of such bytes that starts at `at`. */
+  skipClass(at: number, bits: number): number {
+    const { bytes } = this;
+    while (at < bytes.length && CLASSES[bytes[at]] & bits) at++;
+    return at;
+  }
+
+  matches(at: number, text: string): boolean {
+    for (let i = 0; i < text.length; i++) if (this.byte(at + i) !== text.charCodeAt(i)) return false;
+    return true;
+  }
+
+  /** Whether punctuation or a whole keyword comes next. */
+  sees(text: string): boolean {
+    if (!this.matches(this.at, text)) return false;
+    const end = this.at + text.length;
+    return !(CLASSES[this.bytes[end - 1]] & Class.Identifier && this.isClass(end, Class.Identifier));
+  }
+
+  accept(text: string): boolean {
+    if (!this.sees(text)) return false;
+    this.moveTo(this.at + text.length);
+    return true;
+  }
+
+  expect(text: string): void {
+    if (!this.accept(text)) this.expected(`'${text}'`);
+  }
+
+  fail(message: string, at = this.at): never {
+    return this.source.fail(at, message);
+  }
+
+  /** Points to the end of the last token where the next is on another line, since that is where something is missing. */
+  expected(what: string): never {
+    const broken = this.end > 0 && (this.atEnd || this.bytes.subarray(this.end, this.at).includes(NEWLINE));
+    const stray = this.byte(this.at) > 126 || (!this.atEnd && this.byte(this.at) < 32);
+    if (stray)
+      this.fail(
+        `expected ${what}, but found a character that is not ASCII text; the input must be UTF-8, with other names in quotes`,
+      );
+    return this.fail(`expected ${what}`, broken ? this.end : this.at);
+  }
+
+  /** Guards the stack around a construct that can hold itself. */
+  nested<T>(parse: () => T): T {
+    if (++this.depth > MAX_NESTING) this.fail(`nesting is deeper than the limit of ${MAX_NESTING}`);
+    const result = parse();
+    this.depth--;
+    return result;
+  }
+
+  /** One or more items with commas between. */
+  commaList<T>(item: () => T): T[] {
+    const items = [item()];
+    while (this.accept(",")) items.push(item());
+    return items;
+  }
+
+  /** Any number of items between brackets. */
+  list<T>(open: string, close: string, item: () => T): T[] {
+    this.expect(open);
+    if (this.accept(close)) return [];
+    const items = this.commaList(item);
+    if (!this.accept(close)) this.expected(`',' or '${close}'`);
+    return items;
+  }
+
+  // Words
+
+  /** The word that the bytes from `start` to `end` spell. */
+  wordAt(start: number, end: number): Word {
+    const { bytes, slots, words } = this;
+    const length = end - start;
+    let hash = length;
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
+    hash ^= hash >>> 15;
+    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
+      const word = slots[slot];
+      if (!word) return this.addWord(start, length, hash, slot);
+      if (words[3 * word + 2] !== hash || words[3 * word + 1] !== length) continue;
+      const first = words[3 * word];
+      let same = 0;
+      while (same < length && bytes[first + same] === bytes[start + same]) same++;
+      if (same === length) return word;
+    }
+  }
+
+  private addWord(start: number, length: number, hash: number, slot: number): Word {
+    const word = ++this.wordCount;
+    if (3 * word + 3 > this.words.length) this.words = grown(this.words, 3 * word + 3);
+    this.words[3 * word] = start;
+    this.words[3 * word + 1] = length;
+    this.words[3 * word + 2] = hash;
+    this.texts.push(undefined);
+    this.slots[slot] = word;
+    if (2 * word > this.slots.length) {
+      const slots = new Int32Array(4 * this.slots.length);
+      for (let each = 1; each <= word; each++) {
+        let free = this.words[3 * each + 2] & (slots.length - 1);
+        while (slots[free]) free = (free + 1) & (slots.length - 1);
+        slots[free] = each;
+      }
+      this.slots = slots;
+    }
+    return word;
+  }
+
+  textOf(word: Word): string {
+    this.texts[word] ??= this.slice(this.words[3 * word], this.words[3 * word] + this.words[3 * word + 1]);
+    return this.texts[word];
+  }
+
+  /** The bytes as a byte string. */
+  slice(start: number, end: number): string {
+    let text = "";
+    for (let at = start; at < end; at += 4096) {
+      text += String.fromCharCode.apply(null, this.bytes.subarray(at, Math.min(end, at + 4096)) as unknown as number[]);
+    }
+    return text;
+  }
+
+  /** Takes the bytes from here to `end` as a word. */
+  takeWord(end: number): Word {
+    const word = this.wordAt(this.at, end);
+    this.moveTo(end);
+    return word;
+  }
+
+  /** Where the bare identifier that comes next ends; `at` if there is none. */
+  identifierEnd(): number {
+    return this.isClass(this.at, Class.Letter) ? this.skipClass(this.at, Class.Identifier) : this.at;
+  }
+
+  /** The bare identifier that comes next, or "". It is not consumed. */
+  peekKeyword(): string {
+    const end = this.identifierEnd();
+    return end > this.at ? this.textOf(this.wordAt(this.at, end)) : "";
+  }
+
+  keyword(what = "a keyword"): string {
+    const end = this.identifierEnd();
+    return end > this.at ? this.textOf(this.takeWord(end)) : this.expected(what);
+  }
+
+  // Literals
+
+  /** The end of the quoted string that starts at `start`. */
+  stringEnd(start: number): number {
+    for (let at = start + 1; at < this.bytes.length && this.bytes[at] !== NEWLINE; at++) {
+      if (this.bytes[at] === QUOTE) return at + 1;
+      if (this.bytes[at] === BACKSLASH) at++;
+    }
+    return this.fail("expected '\"' to end this string", start);
+  }
+
+  /** A quoted string, as a byte string. */
+  string(): string {
+    const start = this.at;
+    if (this.byte(start) !== QUOTE) this.expected("a string");
+    const end = this.stringEnd(start);
+    const text = this.textOf(this.wordAt(start + 1, end - 1));
+    this.moveTo(end);
+    if (!text.includes("\\")) return text;
+    return text.replace(/\\([\da-f]{2}|.)/gis, (_, code: string, offset: number) => {
+      if (code.length === 2) return String.fromCharCode(Number.parseInt(code, 16));
+      return ESCAPES[code] ?? this.fail("unknown escape in string literal", start + 1 + offset);
+    });
+  }
+
+  get seesNumber(): boolean {
+    return this.isClass(this.sees("-") ? this.at + 1 : this.at, Class.Digit);
+  }
+
+  /** A decimal or hexadecimal integer with an optional minus: a number where that is exact, else a bigint. */
+  bigInteger(): number | bigint {
+    const negative = this.accept("-");
+    const start = this.at;
+    const hex = this.matches(start, "0x") && this.isClass(start + 2, Class.Hex);
+    const end = hex ? this.skipClass(start + 2, Class.Hex) : this.skipClass(start, Class.Digit);
+    if (end === start) this.expected("an integer");
+    this.moveTo(end);
+    if (hex || end - start > 15) {
+      const value = BigInt(this.slice(start, end));
+      const signed = negative ? -value : value;
+      return value <= Number.MAX_SAFE_INTEGER ? Number(signed) : signed;
+    }
+    let value = 0;
+    for (let at = start; at < end; at++) value = value * 10 + this.bytes[at] - 48;
+    return negative ? 0 - value : value;
+  }
+
+  integer(): number {
+    const start = this.at;
+    const value = this.bigInteger();
+    return typeof value === "number" ? value : this.fail("integer value too large", start);
+  }
+
+  /** The end of the literal such as `-1.5e3` that comes next; 0 if there is none. */
+  floatEnd(): number {
+    const first = this.sees("-") ? this.at + 1 : this.at;
+    const dot = this.skipClass(first, Class.Digit);
+    if (dot === first || !this.matches(dot, ".")) return 0;
+    const end = this.skipClass(dot + 1, Class.Digit);
+    if (!this.matches(end, "e") && !this.matches(end, "E")) return end;
+    const exponent = this.matches(end + 1, "+") || this.matches(end + 1, "-") ? end + 2 : end + 1;
+    return this.isClass(exponent, Class.Digit) ? this.skipClass(exponent, Class.Digit) : end;
+  }
+}
