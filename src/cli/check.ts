@@ -1,0 +1,5 @@
+// `narrowc check`.
+
+export async function main(_args: string[]): Promise<undefined> {
+  throw new Error("PLACEHOLDER");
+}

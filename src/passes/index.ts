@@ -1,0 +1,50 @@
+// Every pass that `narrowc opt` offers.
+
+import { expandMath } from "./builtins/expand-math.ts";
+import { lowerBuiltins } from "./builtins/lower-builtins.ts";
+import { preLegalizeCombine } from "./combine/combine.ts";
+import { splitComposites } from "./composites/split-composites.ts";
+import { arithToAmdgpu } from "./floats/arith-to-amdgpu.ts";
+import { emulateFloats } from "./floats/emulate-floats.ts";
+import { emulateUnsupportedFloats } from "./floats/unsupported-floats.ts";
+import { emulateIntegers } from "./integers/emulate-integers.ts";
+import { emulateWideInt } from "./integers/wide-int.ts";
+import { emulateWideMemref } from "./integers/wide-memref.ts";
+import { liftLlvm } from "./lift/lift-llvm.ts";
+import { lowerGpu } from "./lift/lower-gpu.ts";
+import { selectEntries } from "./lift/select-entries.ts";
+import { legalizeMemory } from "./memory/legalize-memory.ts";
+import type { Pass } from "./pass.ts";
+import { mem2reg } from "./promote/mem2reg.ts";
+import { sroa } from "./promote/sroa.ts";
+import { canonicalize } from "./simplify/canonicalize.ts";
+import { cse } from "./simplify/cse.ts";
+import { inline } from "./simplify/inline.ts";
+import { symbolDce } from "./simplify/symbol-dce.ts";
+import { liftCfToScf } from "./structure/lift-cf-to-scf.ts";
+import { proveUniform } from "./structure/prove-uniform.ts";
+
+export const passes = [
+  canonicalize,
+  cse,
+  inline,
+  symbolDce,
+  sroa,
+  mem2reg,
+  preLegalizeCombine,
+  selectEntries,
+  lowerGpu,
+  liftLlvm,
+  lowerBuiltins,
+  expandMath,
+  splitComposites,
+  legalizeMemory,
+  emulateFloats,
+  emulateUnsupportedFloats,
+  arithToAmdgpu,
+  emulateIntegers,
+  emulateWideInt,
+  emulateWideMemref,
+  liftCfToScf,
+  proveUniform,
+] as readonly Pass[];

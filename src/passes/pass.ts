@@ -1,0 +1,97 @@
+// What a pass is, and the kinds of option that it can take.
+import type { Op } from "../ir/handles.ts";
+import type { Ir } from "../ir/ir.ts";
+import { UsageError } from "../support/diagnostic.ts";
+import { describeTarget, FEATURES, type Feature, TARGET_NAMES, type Target } from "../target/target.ts";
+
+export interface Option<Value> {
+  readonly summary: string;
+  readonly fallback: Value;
+  /** Throws a `UsageError` that says what is expected. */
+  parse(text: string): Value;
+}
+
+export interface PassContext {
+  readonly ir: Ir;
+  /** The op to work inside: a module, or in a nested pipeline perhaps a function. */
+  readonly root: Op;
+  /** Adds to what `--mlir-pass-statistics` shows. */
+  count(statistic: string, amount?: number): void;
+}
+
+export interface Pass<Values = Record<string, unknown>> {
+  /** As on the command line, without dashes. */
+  readonly name: string;
+  readonly summary: string;
+  readonly options?: { readonly [Name in keyof Values]: Option<Values[Name]> };
+  run(context: PassContext, options: Values): void;
+}
+
+/** A pass with the values of its options. */
+export interface Step {
+  readonly name: string;
+  run(context: PassContext): void;
+}
+
+export function definePass<Values = Record<string, never>>(pass: Pass<Values>): Pass<Values> {
+  return pass;
+}
+
+export function step<Values>(pass: Pass<Values>, given: Partial<Values> = {}): Step {
+  const fallbacks = Object.entries<Option<unknown>>(pass.options ?? {}).map(([name, { fallback }]) => [name, fallback]);
+  const values = { ...Object.fromEntries(fallbacks), ...given };
+  return { name: pass.name, run: (context) => pass.run(context, values) };
+}
+
+export function choose<Choice extends string>(choices: readonly Choice[], text: string): Choice {
+  const found = choices.find((choice) => choice === text);
+  if (found === undefined) throw new UsageError(`'${text}' is not one of ${choices.join(", ")}`);
+  return found;
+}
+
+export function choiceOption<Choice extends string>(
+  summary: string,
+  choices: readonly Choice[],
+  fallback: Choice,
+): Option<Choice> {
+  return { summary: `${summary} (${choices.join(", ")})`, fallback, parse: (text) => choose(choices, text) };
+}
+
+export function booleanOption(summary: string, fallback: boolean): Option<boolean> {
+  return {
+    summary,
+    fallback,
+    parse: (text) => /^(true|1|)$/.test(choose(["true", "false", "1", "0", ""], text.toLowerCase())),
+  };
+}
+
+export function parseInteger(text: string): number {
+  if (!/^-?\d{1,15}$/.test(text)) throw new UsageError(`'${text}' is not an integer`);
+  return Number(text);
+}
+
+export function integerOption(summary: string, fallback: number): Option<number> {
+  return { summary, fallback, parse: parseInteger };
+}
+
+export function stringOption(summary: string, fallback = ""): Option<string> {
+  return { summary, fallback, parse: (text) => text };
+}
+
+export function listOption(summary: string): Option<readonly string[]> {
+  return { summary, fallback: [], parse: (text) => text.split(",").filter(Boolean) };
+}
+
+/** `int64,float16`, or `none`. */
+export function parseFeatures(text: string): Feature[] {
+  return text === "none" ? [] : text.split(",").map((feature) => choose(FEATURES, feature));
+}
+
+export const targetOption: Option<Target> = {
+  summary: `${TARGET_NAMES.join(", ")}; native features may follow a colon, as in vulkan:int64,float16`,
+  fallback: describeTarget("wgsl"),
+  parse(text) {
+    const [name, features] = text.split(":");
+    return describeTarget(choose(TARGET_NAMES, name), features === undefined ? undefined : parseFeatures(features));
+  },
+};

@@ -1,0 +1,69 @@
+// The order of passes for each target, with the reasons.
+
+import { expandMath } from "./passes/builtins/expand-math.ts";
+import { lowerBuiltins } from "./passes/builtins/lower-builtins.ts";
+import { preLegalizeCombine } from "./passes/combine/combine.ts";
+import { splitComposites } from "./passes/composites/split-composites.ts";
+import { emulateFloats } from "./passes/floats/emulate-floats.ts";
+import { emulateIntegers } from "./passes/integers/emulate-integers.ts";
+import { liftLlvm } from "./passes/lift/lift-llvm.ts";
+import { lowerGpu } from "./passes/lift/lower-gpu.ts";
+import { selectEntries } from "./passes/lift/select-entries.ts";
+import { legalizeMemory } from "./passes/memory/legalize-memory.ts";
+import { type Step, step } from "./passes/pass.ts";
+import { mem2reg } from "./passes/promote/mem2reg.ts";
+import { sroa } from "./passes/promote/sroa.ts";
+import { canonicalize } from "./passes/simplify/canonicalize.ts";
+import { cse } from "./passes/simplify/cse.ts";
+import { inline } from "./passes/simplify/inline.ts";
+import { symbolDce } from "./passes/simplify/symbol-dce.ts";
+import { liftCfToScf } from "./passes/structure/lift-cf-to-scf.ts";
+import { proveUniform } from "./passes/structure/prove-uniform.ts";
+import { describeTarget, type Target } from "./target/target.ts";
+
+export interface PipelineOptions {
+  readonly target: Target;
+  readonly exports?: readonly string[];
+  /** Compiles only this kernel. */
+  readonly entry?: string;
+  readonly saturateFp8?: boolean;
+}
+
+/** Takes any input to what the target's emitter reads. */
+export function compilePipeline({ target, exports = [], entry = "", saturateFp8 = false }: PipelineOptions): Step[] {
+  const logical = target.addressing === "logical";
+  const only = (condition: boolean, ...steps: Step[]): Step[] => (condition ? steps : []);
+  return [
+    step(lowerGpu, { target }),
+    // What no entry reaches goes first, so that it costs nothing and cannot fail.
+    step(selectEntries, { target, exports, entry }),
+    step(symbolDce),
+    step(lowerBuiltins, { target }),
+    // Without pointer values, every access must be in sight of its root.
+    ...only(logical, step(inline, { all: true }), step(symbolDce)),
+    step(sroa),
+    step(mem2reg),
+    step(liftLlvm, { target }),
+    step(canonicalize),
+    // Folding makes indices constant, and promotion uncovers pointers to further slots.
+    ...only(logical, step(sroa), step(mem2reg), step(canonicalize), step(cse)),
+    // Odd loads and wide shifts still exist here.
+    step(preLegalizeCombine, { target }),
+    step(splitComposites, { target }),
+    // These three make integer work, so integers follow them.
+    step(legalizeMemory, { target }),
+    step(expandMath, { target }),
+    step(emulateFloats, { target, "saturate-fp8-truncf": saturateFp8 }),
+    step(emulateIntegers, { target }),
+    // No rule of these makes a type that its input lacked.
+    step(canonicalize),
+    step(cse),
+    ...only(logical, step(liftCfToScf)),
+    ...only(target.name === "wgsl", step(proveUniform)),
+  ];
+}
+
+/** The interpreter runs every op, but knows no library functions. */
+export function interpretPipeline(): Step[] {
+  return [step(lowerBuiltins, { target: describeTarget("opencl") })];
+}
