@@ -41,6 +41,7 @@ export const F16 = format("f16", 5, 10);
 export const BF16 = format("bf16", 8, 7);
 export const F32 = format("f32", 8, 23);
 export const F64 = format("f64", 11, 52);
+export const E8M0 = format("f8E8M0FNU", 8, 0, { specials: "all-ones", width: 8, signed: false, hasZero: false });
 
 export const FLOAT_FORMATS: readonly FloatFormat[] = [
   format("f4E2M1FN", 2, 1, { specials: "none" }),
@@ -53,7 +54,7 @@ export const FLOAT_FORMATS: readonly FloatFormat[] = [
   format("f8E4M3FNUZ", 4, 3, { specials: "negative-zero", bias: 8 }),
   format("f8E4M3B11FNUZ", 4, 3, { specials: "negative-zero", bias: 11 }),
   format("f8E5M2FNUZ", 5, 2, { specials: "negative-zero", bias: 16 }),
-  format("f8E8M0FNU", 8, 0, { specials: "all-ones", width: 8, signed: false, hasZero: false }),
+  E8M0,
   F16,
   BF16,
   format("tf32", 8, 10),
@@ -62,3 +63,36 @@ export const FLOAT_FORMATS: readonly FloatFormat[] = [
   format("f80", 15, 63, { width: 80, explicitLeadingBit: true }),
   format("f128", 15, 112),
 ];
+
+/** The exponent of the smallest normal number. */
+export const minExponent = (format: FloatFormat): number => (format.hasZero ? 1 : 0) - format.bias;
+
+/** The exponent of the largest finite number. */
+export function maxExponent(format: FloatFormat): number {
+  return Number(largestMagnitude(format) >> BigInt(format.fractionBits)) - format.bias;
+}
+
+// A magnitude is the exponent and fraction fields side by side. Magnitudes have the order of the values.
+
+export const magnitudeMask = (format: FloatFormat): bigint =>
+  (1n << BigInt(format.exponentBits + format.fractionBits)) - 1n;
+
+export const fractionMask = (format: FloatFormat): bigint => (1n << BigInt(format.fractionBits)) - 1n;
+
+export const signMask = (format: FloatFormat): bigint => (format.signed ? 1n << BigInt(format.width - 1) : 0n);
+
+/** The magnitude of the largest finite number. Where there is an infinity, it comes next. */
+export function largestMagnitude(format: FloatFormat): bigint {
+  const reserved = format.specials === "ieee" ? fractionMask(format) + 1n : format.specials === "all-ones" ? 1n : 0n;
+  return magnitudeMask(format) - reserved;
+}
+
+/** Whether every value of `inner` is one of `outer`. */
+export function holds(outer: FloatFormat, inner: FloatFormat): boolean {
+  return (
+    outer.specials === "ieee" &&
+    outer.fractionBits >= inner.fractionBits &&
+    maxExponent(outer) >= maxExponent(inner) &&
+    minExponent(outer) - outer.fractionBits <= minExponent(inner) - inner.fractionBits
+  );
+}

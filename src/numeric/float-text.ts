@@ -1,11 +1,69 @@
 // Floats as MLIR prints them.
-import { toNumber } from "./float.ts";
+import { bitLength, decode, type Exact, encode, finite, fromNumber } from "./float.ts";
+import { divide } from "./float-exact.ts";
 import type { FloatFormat } from "./float-format.ts";
 import type { Bits } from "./meaning.ts";
 
+/** digits × 10^exponent, with no trailing zeros. */
+interface Decimal {
+  readonly digits: string;
+  readonly exponent: number;
+}
+
+const SHORT_PRECISION = 6;
+/** More zeros than this between the digits and the point call for an exponent. */
+const MAX_PADDING = 3;
+
+/** LLVM's estimate of log10(2), on which its digits depend. */
+const decimalsIn = (bits: number): number => Math.floor((bits * 59) / 196);
+
+/** LLVM cuts off most of the spare digits before it rounds, and where it cuts them all it does not round. */
+function toDecimal(value: Exact, precision: number): Decimal {
+  if (!value.significand) return { digits: "0", exponent: 0 };
+  const zeros = bitLength(value.significand & -value.significand) - 1;
+  const [odd, twos] = [value.significand >> BigInt(zeros), value.exponent + zeros];
+  const whole = twos < 0 ? odd * 5n ** BigInt(-twos) : odd << BigInt(twos);
+  const all = whole.toString();
+  const cut = Math.max(0, decimalsIn(bitLength(whole) - Math.ceil((precision * 196) / 59)));
+  const count = Math.min(all.length - cut, precision);
+  const roundsUp = all.length - cut > count && all[count] >= "5";
+  const kept = roundsUp ? String(BigInt(all.slice(0, count)) + 1n) : all.slice(0, count);
+  const digits = kept.replace(/0+$/, "");
+  return { digits, exponent: Math.min(twos, 0) + all.length - count + kept.length - digits.length };
+}
+
+function readsBack(format: FloatFormat, bits: Bits, negative: boolean, { digits, exponent }: Decimal): boolean {
+  if (format.width <= 64) return fromNumber(format, Number(`${negative ? "-" : ""}${digits}e${exponent}`)) === bits;
+  const numerator = finite(negative, BigInt(digits) * 10n ** BigInt(Math.max(exponent, 0)));
+  return encode(format, divide(numerator, finite(false, 10n ** BigInt(Math.max(-exponent, 0))))) === bits;
+}
+
+function scientific({ digits, exponent }: Decimal, places: number, mark: string, exponentPlaces: number): string {
+  const power = exponent + digits.length - 1;
+  const spelledPower = (power < 0 ? "-" : "+") + String(Math.abs(power)).padStart(exponentPlaces, "0");
+  return `${digits[0]}.${digits.slice(1).padEnd(places, "0")}${mark}${spelledPower}`;
+}
+
+/** Undefined for a whole number that would be written with no point. */
+function spellInFull(decimal: Decimal, precision: number): string | undefined {
+  const { digits, exponent } = decimal;
+  const point = digits.length + exponent;
+  if (exponent > MAX_PADDING || point > precision || 1 - point > MAX_PADDING) return scientific(decimal, 1, "E", 1);
+  if (exponent >= 0) return undefined;
+  return point > 0 ? `${digits.slice(0, point)}.${digits.slice(point)}` : `0.${"0".repeat(-point)}${digits}`;
+}
+
+function spellMagnitude(format: FloatFormat, bits: Bits, value: Exact): string | undefined {
+  const short = toDecimal(value, SHORT_PRECISION);
+  if (readsBack(format, bits, value.negative, short)) return scientific(short, SHORT_PRECISION, "e", 2);
+  const precision = 2 + decimalsIn(format.fractionBits + 1);
+  return spellInFull(toDecimal(value, precision), precision);
+}
+
 /** `1.000000e+00`, more digits where those do not read back, or the bits in hexadecimal. */
 export function formatFloat(format: FloatFormat, bits: Bits): string {
-  return toNumber(format, bits)
-    .toExponential(6)
-    .replace(/e([+-])(\d)$/, "e$10$2"); // PLACEHOLDER
+  const value = decode(format, bits);
+  const magnitude = value.kind === "finite" && spellMagnitude(format, bits, value);
+  if (!magnitude) return `0x${bits.toString(16).toUpperCase()}`;
+  return value.negative ? `-${magnitude}` : magnitude;
 }
