@@ -10,16 +10,24 @@ import { type OpDef, Trait } from "../ir/op-def.ts";
 import { i1, type Type, widthOf, withScalar } from "../ir/types.ts";
 import type { Predicate } from "../numeric/integer.ts";
 import * as arith from "./arith/index.ts";
+import { registry } from "./index.ts";
 import * as scf from "./scf/index.ts";
 import * as ub from "./ub/index.ts";
 
 /** A value, or a constant of the other operand's type. */
 export type Operand = Value | bigint;
 
+/** Code in the llvm dialect stays in it. */
+export function constantOpFor(def: OpDef): OpDef {
+  return (def.dialect === "llvm" && registry.ops.get("llvm.mlir.constant")) || arith.constant;
+}
+
 export class Build extends Builder {
   /** The constants at the top of `constantHome`, the entry block of the function that was last built in. */
   private readonly constants = new Map<Attr, Value>();
   private constantHome: Block | undefined = undefined;
+  /** The end of the run of constants that already stood at the top, which keep their order. */
+  private lastAtTop: Op | undefined = undefined;
   private homeKnownFor: Block | undefined = undefined;
 
   /** With `folding`, trivial ops are never made, and each constant is made once, at the top of its function. */
@@ -33,18 +41,35 @@ export class Build extends Builder {
   override value(def: OpDef, operands: readonly Value[], type?: Type, attrs: Dict = noAttrs): Value {
     const resultType = type ?? this.ir.type(operands[operands.length - 1]);
     const folded = this.folding ? fold(this.ir, def, operands, resultType, attrs) : undefined;
-    if (typeof folded === "object") return this.constant(folded, resultType);
+    if (typeof folded === "object") return this.constant(folded, resultType, constantOpFor(def));
     return folded ?? super.value(def, operands, resultType, attrs);
   }
 
-  constant(attr: Attr, type: Type): Value {
+  constant(attr: Attr, type: Type, def: OpDef = arith.constant): Value {
+    const known = this.folding ? this.sharedConstant(attr, type, def) : undefined;
+    if (known) return known;
+    const op = this.op(def, [], [type], noAttrs.with("value", attr));
+    return this.folding ? this.share(op) : this.ir.result(op);
+  }
+
+  private sharedConstant(attr: Attr, type: Type, def: OpDef): Value | undefined {
     const { ir } = this;
-    const home = this.folding ? this.home() : undefined;
-    if (!home) return super.value(arith.constant, [], type, noAttrs.with("value", attr));
     const known = this.constants.get(attr);
-    if (known && ir.definingBlock(known) === home) return known;
-    const op = ir.createOp(arith.constant, [], [type], noAttrs.with("value", attr), this.loc);
-    ir.insert(op, home, ir.firstOp(home));
+    return known && ir.definingBlock(known) === this.home() && ir.type(known) === type && ir.definedBy(known, def)
+      ? known
+      : undefined;
+  }
+
+  /** The value that stands for a constant op in the function at hand: one seen before, or this one, moved to the top. */
+  protected share(op: Op): Value {
+    const { ir } = this;
+    const [attr, home] = [ir.attr(op, "value")!, this.home()];
+    const known = this.sharedConstant(attr, ir.resultType(op), ir.def(op));
+    if (known || !home) return known ?? ir.result(op);
+    const previous = ir.previousOp(op);
+    const isAtTop = previous && ir.blockOf(op) === home && previous === this.lastAtTop;
+    if (isAtTop || ir.firstOp(home) === op) this.lastAtTop = op;
+    else ir.insert(op, home, ir.firstOp(home));
     this.constants.set(attr, ir.result(op));
     return ir.result(op);
   }

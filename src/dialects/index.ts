@@ -1,5 +1,5 @@
 // The dialects that narrowc knows.
-import { type Dialect, opsAmong, Registry } from "../text/registry.ts";
+import { type Dialect, plainDialect, Registry } from "../text/registry.ts";
 import * as amdgpu from "./amdgpu/index.ts";
 import * as arith from "./arith/index.ts";
 import * as builtin from "./builtin/index.ts";
@@ -15,11 +15,10 @@ import * as scf from "./scf/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
-/** These have no types or attributes beyond enumerations, so their exports say all. */
 const plain = { amdgpu, arith, builtin, cf, func, gpu, math, memref, nc, scf, ub, vector };
 
 export const dialects: readonly Dialect[] = [
-  ...Object.entries(plain).map(([name, exports]) => ({ name, ops: opsAmong(exports) })),
+  ...Object.entries(plain).map(([name, exports]) => plainDialect(name, exports)),
   dltiDialect,
   llvmDialect,
 ];

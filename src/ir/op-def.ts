@@ -47,6 +47,8 @@ export const Trait = {
   Graph: 1 << 19,
   /** Not declared by any dialect: it may have any effect, and its operands may go anywhere. */
   Unknown: 1 << 20,
+  /** A function whose entry block has more arguments after its parameters. */
+  ExtraArgs: 1 << 21,
 } as const;
 
 /** Simplifies an op that need not exist yet, to a value that does or to a constant. */

@@ -130,7 +130,7 @@ function entryFault(ir: Ir, func: Op): string | undefined {
   }
   const entry = ir.firstBlock(ir.region(func));
   if (!entry) return undefined;
-  const args = ir.types(ir.args(entry));
+  const args = ir.types(ir.args(entry)).slice(0, ir.def(func).has(Trait.ExtraArgs) ? inputs.length : undefined);
   if (args.length !== inputs.length)
     return `entry block must have ${inputs.length} arguments to match function signature`;
   const wrong = args.findIndex((type, i) => type !== inputs[i]);

@@ -198,7 +198,9 @@ class CompiledFormat implements Syntax {
     if (token === "region") {
       const position = this.regions++;
       return {
-        parse: (p, state) => void (state.regions = [...state.regions, p.region()]),
+        parse: (p, state) => {
+          state.regions = [...state.regions, p.region()];
+        },
         print: (p, op) => p.write(space).region(p.ir.region(op, position)),
       };
     }
@@ -254,13 +256,16 @@ class CompiledFormat implements Syntax {
     const single = this.single(name);
     if (!count) {
       return {
-        parse: (p, _, fields) => void (fields.refs[slot] = p.operand()),
+        parse: (p, _, fields) => {
+          fields.refs[slot] = p.operand();
+        },
         print: (p, op) => p.write(space).value(single(p, op)),
       };
     }
     return {
-      parse: (p, _, fields) =>
-        void (fields.refs[slot] = count === "variadic" ? p.operands() : p.sees("%") ? [p.operand()] : []),
+      parse: (p, _, fields) => {
+        fields.refs[slot] = count === "variadic" ? p.operands() : p.sees("%") ? [p.operand()] : [];
+      },
       print: (p, op) => p.write(space).values(valuesNamed(p.ir, op, name)),
       starts: (p) => p.sees("%"),
       present: (p, op) => valuesNamed(p.ir, op, name).length > 0,
@@ -273,7 +278,9 @@ class CompiledFormat implements Syntax {
     const single = this.single(name);
     if (!this.specs[slot].count) {
       return {
-        parse: (p, _, fields) => void (fields.types[slot] = p.type()),
+        parse: (p, _, fields) => {
+          fields.types[slot] = p.type();
+        },
         print: (p, op) => p.write(space).typeOf(single(p, op)),
       };
     }
@@ -341,7 +348,7 @@ function attributeSyntax(name: string, { enumeration, type, kind }: AttrSpec): A
   if (enumeration) {
     return {
       read: (p) => p.enumeration(enumeration),
-      write: (p, attr) => attr.kind === "enum" && p.write(attr.keyword),
+      write: (p, attr) => attr.kind === "enum" && p.write(enumeration.spec.spaced ? " " : "").write(attr.keyword),
       starts: (p) => enumeration.cases.has(p.peekKeyword()),
     };
   }

@@ -63,9 +63,9 @@ export class Printer extends ByteWriter {
     const { before, after } = this.aliases.definitions();
     const body = this.bytes();
     const out = new ByteWriter(2 * body.length).write(before());
-    this.gaps.forEach((gap, i) =>
-      out.append(body.subarray(this.gapOffsets[i - 1] ?? 0, this.gapOffsets[i])).write(gap(this.aliases.spell)),
-    );
+    for (const [i, gap] of this.gaps.entries()) {
+      out.append(body.subarray(this.gapOffsets[i - 1] ?? 0, this.gapOffsets[i])).write(gap(this.aliases.spell));
+    }
     out.append(body.subarray(this.gapOffsets.at(-1) ?? 0)).write(after());
     return out.write(this.ir.resources && `\n${this.ir.resources}`).bytes();
   }

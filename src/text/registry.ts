@@ -1,6 +1,6 @@
 // The dialects that a parser knows.
 import type { Attr } from "../ir/attributes.ts";
-import type { Enumeration } from "../ir/dialect-attributes.ts";
+import { Enumeration } from "../ir/dialect-attributes.ts";
 import { intern } from "../ir/interned.ts";
 import { defineOp, OpDef, Trait } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
@@ -14,6 +14,15 @@ export interface Dialect {
   /** Each reads what follows `!dialect.mnemonic` or `#dialect.mnemonic`. With no answer, the text is kept as it is. */
   readonly parseType?: (parser: AttrParser, mnemonic: string) => Type | undefined;
   readonly parseAttr?: (parser: AttrParser, mnemonic: string) => Attr | undefined;
+}
+
+/** A dialect that has no types or attributes beyond enumerations, from its module's exports. */
+export function plainDialect(name: string, exports: object): Dialect {
+  return {
+    name,
+    ops: opsAmong(exports),
+    enumerations: Object.values(exports).filter((each) => each instanceof Enumeration),
+  };
 }
 
 /** The ops among a module's exports, so that declaring an op is all it takes to register it. */

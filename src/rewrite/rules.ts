@@ -1,0 +1,149 @@
+// The worklist driver that applies small rewrite rules until none fires.
+import { Build, constantOpFor } from "../dialects/build.ts";
+import { isDead } from "../ir/effects.ts";
+import { fold, foldConstants } from "../ir/fold.ts";
+import { type Op, SideTable, type Value } from "../ir/handles.ts";
+import type { Ir } from "../ir/ir.ts";
+import { type OpDef, Trait } from "../ir/op-def.ts";
+
+/**
+ * Gives what replaces the op's results (`[]` erases an op that has none), true if it changed the op in place, or
+ * nothing if it does not apply, in which case it must have built nothing. `rewriter` builds just before the op.
+ */
+export type Rewrite = (ir: Ir, op: Op, rewriter: Rewriter) => Value | readonly Value[] | boolean | undefined | 0;
+
+export interface Rule {
+  readonly ops: readonly OpDef[];
+  readonly rewrite: Rewrite;
+  readonly name?: string;
+}
+
+export function rule(ops: OpDef | readonly OpDef[], rewrite: Rewrite, name?: string): Rule {
+  return { ops: [ops].flat(), rewrite, name };
+}
+
+export interface DriverOptions {
+  /** Also folds ops, and gathers constants at the top of their function. */
+  readonly fold?: boolean;
+  /** Offers an op to the rules for its twin too. */
+  readonly twins?: boolean;
+  readonly fired?: (rule: Rule) => void;
+}
+
+/** Applies the rules inside `root`, and removes dead ops. */
+export function applyRules(ir: Ir, root: Op, rules: readonly Rule[], options: DriverOptions = {}): void {
+  new Rewriter(ir, rules, options).run(root);
+}
+
+/** A rule changes other ops than its own through these methods, so that what they affect is looked at again. */
+export class Rewriter extends Build {
+  private readonly worklist: Op[] = [];
+  private readonly queued = new SideTable<Op>();
+  private readonly rulesByDef: (readonly Rule[] | undefined)[] = [];
+
+  constructor(
+    ir: Ir,
+    private readonly rules: readonly Rule[],
+    private readonly options: DriverOptions,
+  ) {
+    super(ir);
+  }
+
+  run(root: Op): void {
+    const { ir, worklist } = this;
+    ir.walk(root, (op) => this.revisit(op));
+    worklist.reverse();
+    this.drain();
+  }
+
+  /** Works off what `revisit` has queued. */
+  drain(): void {
+    const { ir, worklist } = this;
+    for (let op = worklist.pop(); op; op = worklist.pop()) {
+      this.queued.set(op, 0);
+      if (ir.isErased(op)) continue;
+      const firstNew = ir.opLimit;
+      this.visit(op);
+      for (let made = ir.opLimit - 1; made >= firstNew; made--) this.revisit(made as Op);
+    }
+  }
+
+  revisit(op: Op | undefined): void {
+    if (!op || this.queued.get(op)) return;
+    this.queued.set(op, 1);
+    this.worklist.push(op);
+  }
+
+  replaceValue(old: Value, replacement: Value): void {
+    this.revisitUsers(old);
+    this.ir.replaceUses(old, replacement);
+  }
+
+  replace(op: Op, values: readonly Value[]): void {
+    for (let i = 0; i < values.length; i++) this.replaceValue(this.ir.result(op, i), values[i]);
+    this.erase(op);
+  }
+
+  erase(op: Op): void {
+    if (this.ir.regionCount(op)) this.ir.walk(op, (inner) => this.revisitOperands(inner));
+    this.revisitOperands(op);
+    this.ir.erase(op);
+  }
+
+  private revisitUsers(value: Value): void {
+    for (let use = this.ir.firstUse(value); use; use = this.ir.nextUse(use)) this.revisit(this.ir.user(use));
+  }
+
+  private revisitOperands(op: Op): void {
+    const { ir } = this;
+    for (let i = ir.operandCount(op) - 1; i >= 0; i--) this.revisit(ir.definingOp(ir.operand(op, i)));
+  }
+
+  private visit(op: Op): void {
+    const { ir } = this;
+    if (isDead(ir, op)) return void this.erase(op);
+    this.before(op);
+    if (this.options.fold && this.folds(op)) return;
+    const rules = this.rulesFor(ir.def(op));
+    if (!rules.length) return;
+    const operands = ir.operands(op);
+    for (const each of rules) {
+      const outcome = each.rewrite(ir, op, this);
+      if (!outcome) continue;
+      this.options.fired?.(each);
+      if (outcome !== true) return void this.replace(op, typeof outcome === "number" ? [outcome] : outcome);
+      for (const operand of operands) this.revisit(ir.definingOp(operand));
+      for (const result of ir.results(op)) this.revisitUsers(result);
+      return void this.revisit(op);
+    }
+  }
+
+  private rulesFor(def: OpDef): readonly Rule[] {
+    const twin = this.options.twins ? def.spec.twin : undefined;
+    this.rulesByDef[def.id] ??= this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
+    return this.rulesByDef[def.id]!;
+  }
+
+  private folds(op: Op): boolean {
+    const { ir } = this;
+    const def = ir.def(op);
+    if (def.has(Trait.Constant)) {
+      const shared = this.share(op);
+      if (shared !== ir.result(op)) this.replace(op, [shared]);
+      return true;
+    }
+    if (!def.meanings && !def.fold) return false;
+    const [operands, attrs, count] = [ir.operands(op), ir.attrs(op), ir.resultCount(op)];
+    const values: Value[] = [];
+    for (let i = 0; i < count; i++) {
+      const type = ir.resultType(op, i);
+      const folded =
+        count === 1 ? fold(ir, def, operands, type, attrs) : foldConstants(ir, def, operands, type, attrs, i);
+      // In unreachable code an op can use itself.
+      if (!folded || folded === ir.result(op, i)) return false;
+      values.push(typeof folded === "object" ? this.constant(folded, type, constantOpFor(def)) : folded);
+    }
+    this.replace(op, values);
+    return true;
+  }
+}
