@@ -40,7 +40,7 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     step(symbolDce),
     step(lowerBuiltins, { target }),
     // Without pointer values, every access must be in sight of its root.
-    ...only(logical, step(inline, { all: true }), step(symbolDce)),
+    ...only(logical, step(inline, { all: true, "default-pipeline": "" }), step(symbolDce)),
     step(sroa),
     step(mem2reg),
     step(liftLlvm, { target }),

@@ -56,9 +56,10 @@ export class Rewriter extends Build {
     this.drain();
   }
 
-  /** Works off what `revisit` has queued. */
-  drain(): void {
+  /** Works off what `revisit` has queued, and says whether there was anything. */
+  drain(): boolean {
     const { ir, worklist } = this;
+    const hadWork = worklist.length > 0;
     for (let op = worklist.pop(); op; op = worklist.pop()) {
       this.queued.set(op, 0);
       if (ir.isErased(op)) continue;
@@ -66,6 +67,7 @@ export class Rewriter extends Build {
       this.visit(op);
       for (let made = ir.opLimit - 1; made >= firstNew; made--) this.revisit(made as Op);
     }
+    return hadWork;
   }
 
   revisit(op: Op | undefined): void {

@@ -1,8 +1,64 @@
-import { definePass } from "../pass.ts";
+// Folds, applies the identities of each dialect, and prunes, one function at a time.
+import type { Op, Region } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { Rewriter } from "../../rewrite/rules.ts";
+import { booleanOption, choiceOption, definePass, integerOption } from "../pass.ts";
+import { arithRules } from "./arith-rules.ts";
+import { branchRules } from "./branch-rules.ts";
+import { Pruner } from "./prune.ts";
+import { regionRules } from "./region-rules.ts";
+import { vectorRules } from "./vector-rules.ts";
+
+const RULES = [...arithRules, ...vectorRules, ...branchRules, ...regionRules];
+const ROUNDS = 10;
 
 export const canonicalize = definePass({
   name: "canonicalize",
   summary: "Folds constants, applies identities and removes dead code",
-
-  run() {}, // PLACEHOLDER
+  options: {
+    "region-simplify": choiceOption("Removes dead block arguments", ["disabled", "normal", "aggressive"], "normal"),
+    "max-iterations": integerOption("Rounds of rules and pruning for each function", ROUNDS),
+    "top-down": booleanOption("Taken for mlir-opt's sake; ops are always visited top down", true),
+    "test-convergence": booleanOption("Taken for mlir-opt's sake", false),
+  },
+  run({ ir, root }, options) {
+    const rounds = options["max-iterations"];
+    simplify(ir, root, rounds > 0 ? rounds : Number.POSITIVE_INFINITY, options["region-simplify"] !== "disabled");
+  },
 });
+
+export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true): void {
+  const rewriter = new Rewriter(ir, RULES, { fold: true });
+  const pruner = new Pruner(rewriter);
+  const visit = (scope: Op): void => {
+    const branching: Region[] = [];
+    const ops: Op[] = [];
+    const enter = (op: Op): void => {
+      for (const region of ir.regions(op)) {
+        const entry = ir.firstBlock(region);
+        // Rules may assume that a definition comes before its uses, which holds only in reachable code.
+        if (entry && ir.nextBlock(entry) && pruner.removeUnreachable(region)) branching.push(region);
+      }
+    };
+    enter(scope);
+    ir.walk(scope, (op) => {
+      if (ir.def(op).has(Trait.Isolated)) {
+        visit(op);
+        return "skip";
+      }
+      if (ir.regionCount(op)) enter(op);
+      return void ops.push(op);
+    });
+    for (const op of ops.reverse()) rewriter.revisit(op);
+    rewriter.drain();
+    for (let round = 0; round < rounds; round++) {
+      for (const region of branching) {
+        if (pruning) pruner.prune(region);
+        else pruner.removeUnreachable(region);
+      }
+      if (!rewriter.drain()) break;
+    }
+  };
+  visit(root);
+}
