@@ -51,6 +51,8 @@ export interface AttrSpec {
   readonly optional?: boolean;
   /** Stands for an absent entry, and is printed by the generic form only. */
   readonly fallback?: Attr;
+  /** The generic form leaves the fallback out too. */
+  readonly implicit?: boolean;
   /** Lets the custom form use bare keywords. */
   readonly enumeration?: Enumeration;
   /** The type of an integer, which the custom form leaves out. */

@@ -55,7 +55,7 @@ export class Parser extends AttrParser {
   readonly ir: Ir;
   private readonly scopes: Scopes;
   private readonly opsByWord = new Map<Word, OpDef>();
-  /** The op whose syntax is being read. */
+  /** The op whose custom syntax is being read. */
   private current: OpDef | undefined = undefined;
   private defaultDialect = "builtin";
   /** Trailing locations that name an alias from the end of the file. */
@@ -210,7 +210,7 @@ export class Parser extends AttrParser {
     }
     if (isUnknown && !this.registry.dialects.has(state.def.dialect))
       this.requireUnregistered(state.def.dialect || name, at);
-    this.current = state.def;
+    this.current = undefined;
     const refs = this.list("(", ")", () => this.operand());
     if (this.sees("[")) state.successors = this.list("[", "]", () => this.successor());
     if (this.accept("<")) {
@@ -319,7 +319,7 @@ export class Parser extends AttrParser {
   /** `{ … }`, as blocks that are in no region yet. */
   region(args: readonly RegionArg[] = NOTHING): Block[] {
     const outerDialect = this.defaultDialect;
-    this.defaultDialect = this.current?.spec.defaultDialect ?? (this.current?.has(Trait.Unknown) ? outerDialect : "");
+    this.defaultDialect = this.current ? (this.current.spec.defaultDialect ?? "") : outerDialect;
     this.expect("{");
     this.scopes.enter();
     const blocks = this.nested(() => this.blocks(args));

@@ -72,7 +72,7 @@ export function genericForm(ir: Ir, op: Op): GenericForm {
   const isProperty = (name: string): boolean => def.attrs.has(name) || name === SEGMENT_SIZES;
   let properties = stored.filter(isProperty);
   for (const [name, spec] of def.attrs)
-    if (spec.fallback && !properties.has(name)) properties = properties.with(name, spec.fallback);
+    if (spec.fallback && !spec.implicit && !properties.has(name)) properties = properties.with(name, spec.fallback);
   if (edgeArgs.length && def.successors !== 1) {
     const [first, ...rest] = edgeArgs.map((args) => args.length);
     const isSwitch = def.successors === "variadic";

@@ -107,7 +107,9 @@ export class Scanner {
   }
 
   expect(text: string): void {
-    if (!this.accept(text)) this.expected(`'${text}'`);
+    if (this.accept(text)) return;
+    if (/^\w/.test(text)) this.fail(`expected '${text}'`);
+    this.expected(`'${text}'`);
   }
 
   fail(message: string, at = this.at): never {
@@ -261,7 +263,7 @@ export class Scanner {
     const start = this.at;
     const hex = this.matches(start, "0x") && this.isClass(start + 2, Class.Hex);
     const end = hex ? this.skipClass(start + 2, Class.Hex) : this.skipClass(start, Class.Digit);
-    if (end === start) this.expected("an integer");
+    if (end === start) this.fail("expected integer value");
     this.moveTo(end);
     if (hex || end - start > 15) {
       const value = BigInt(this.slice(start, end));

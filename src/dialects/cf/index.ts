@@ -21,16 +21,21 @@ export const assert = defineOp("cf.assert", {
 
 export const br = defineOp("cf.br", { successors: 1, traits: BRANCH, syntax: "successor attr-dict" });
 
+export function weightsFault(ir: Ir, op: Op): string | undefined {
+  const weights = ir.attrs(op).ints("branch_weights");
+  if (!weights?.length) return undefined;
+  if (weights.length !== ir.edgeCount(op))
+    return `expects number of branch weights to match number of successors: ${weights.length} vs ${ir.edgeCount(op)}`;
+  return weights.some(Boolean) ? undefined : "branch weights cannot all be zero";
+}
+
 export const condBr = defineOp("cf.cond_br", {
   attrs: { branch_weights: optionalAttr(integerArrayAttr(i32)) },
   operands: { condition: exactly(i1) },
   successors: 2,
   traits: BRANCH,
   syntax: "$condition (`weights` `(` $branch_weights^ `)`)? `,` successor `,` successor attr-dict",
-  verify: (ir, op) =>
-    (ir.attrs(op).ints("branch_weights")?.length ?? 2) === 2
-      ? undefined
-      : "expects number of branch weights to match number of successors",
+  verify: weightsFault,
 });
 
 /** The value for each edge of a switch after the first, which is the default. Serves `llvm.switch` too. */

@@ -14,9 +14,13 @@ const VISIBILITIES = ["public", "private", "nested"];
 const SHOWN = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
 
 export const attrLists = { arg_attrs: optionalAttr(attrOfKind("array")), res_attrs: optionalAttr(attrOfKind("array")) };
-export const visibility = optionalAttr(
-  attrSpec(`one of ${VISIBILITIES.join(", ")}`, (attr) => attr.kind === "string" && VISIBILITIES.includes(attr.value)),
-);
+export const visibility = optionalAttr({
+  ...attrSpec(
+    `one of ${VISIBILITIES.join(", ")}`,
+    (attr) => attr.kind === "string" && VISIBILITIES.includes(attr.value),
+  ),
+  kind: "string",
+});
 export const functionTypeAttr = attrSpec(
   "type attribute of function type",
   (attr) => attr.kind === "type" && attr.value.kind === "function",

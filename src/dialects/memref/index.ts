@@ -31,7 +31,10 @@ const isPowerOfTwo = (n: number): boolean => n > 0 && 2 ** Math.round(Math.log2(
 const alignment = optionalAttr(
   attrSpec("positive power of two", (attr) => attr.kind === "int" && isPowerOfTwo(attr.value)),
 );
-export const accessAttrs = { nontemporal: withDefault(integerAttr(i1), boolAttr(false)), alignment };
+export const accessAttrs = {
+  nontemporal: { ...withDefault(integerAttr(i1), boolAttr(false)), implicit: true },
+  alignment,
+};
 
 const elementOf = (name: string): ValueSpec => sameAs(name, (type) => (isShaped(type) ? type.element : type));
 const memRefAt = (ir: Ir, op: Op, position: number): MemRefType => ir.operandType(op, position) as MemRefType;
