@@ -1,0 +1,137 @@
+// Builds the same computation from arith and vector ops, or from llvm ops, so that a rewrite is written once for both.
+import { denseArrayAttr } from "../ir/attributes.ts";
+import { splatAttr } from "../ir/dense.ts";
+import { type Dict, noAttrs } from "../ir/dict.ts";
+import type { Value } from "../ir/handles.ts";
+import type { Ir } from "../ir/ir.ts";
+import type { OpDef } from "../ir/op-def.ts";
+import { i32, i64, scalarOf, type Type, type VectorType, widthOf, withScalar } from "../ir/types.ts";
+import { opsAmong } from "../text/registry.ts";
+import * as arith from "./arith/index.ts";
+import type { Build } from "./build.ts";
+import * as llvm from "./llvm/index.ts";
+import * as vector from "./vector/index.ts";
+
+/** The core form: arith and vector ops, and llvm ops only where those have none. */
+export class Vocabulary {
+  readonly ir: Ir;
+
+  constructor(readonly build: Build) {
+    this.ir = build.ir;
+  }
+
+  /** What the arith op `def` computes. */
+  op(def: OpDef, operands: readonly Value[], type?: Type): Value {
+    return this.build.value(def, operands, type);
+  }
+
+  /** An integer, or the bits of a float, in every lane of `type`. */
+  int(type: Type, value: number | bigint): Value {
+    return this.build.int(type, value);
+  }
+
+  /** Stands for memory that was never written. Unlike poison, it does not spread to what is merged with it. */
+  undefined(type: Type): Value {
+    return widthOf(type) ? this.int(type, 0) : this.build.value(llvm.undef, [], type);
+  }
+
+  /** `a` and a constant. */
+  with(def: OpDef, a: Value, constant: number | bigint): Value {
+    return this.op(def, [a, this.int(this.ir.type(a), constant)]);
+  }
+
+  /** Extends or truncates an integer to `type`. */
+  resize(value: Value, type: Type, signed = false): Value {
+    const growth = widthOf(type) - widthOf(this.ir.type(value));
+    return growth ? this.op(growth < 0 ? arith.trunci : signed ? arith.extsi : arith.extui, [value], type) : value;
+  }
+
+  /** Between integers, floats and their vectors of one size, whatever their shapes. */
+  bitcast(value: Value, type: Type): Value {
+    const { ir } = this;
+    const earlier = ir.definedBy(value, llvm.bitcast) ?? ir.definedBy(value, arith.bitcast);
+    // A trip through a vector or from one changes which bits are poison together, and dropping it only lessens that.
+    const source = earlier && widthOf(ir.operandType(earlier, 0)) ? ir.operand(earlier, 0) : value;
+    if (ir.type(value) === type) return value;
+    if (ir.type(source) === type) return source;
+    const isLanewise = withScalar(ir.type(source), scalarOf(type)) === type;
+    return isLanewise ? this.op(arith.bitcast, [source], type) : this.build.value(llvm.bitcast, [source], type);
+  }
+
+  freeze(value: Value): Value {
+    return this.build.value(llvm.freeze, [value]);
+  }
+
+  /** Member `index` of a struct or array, or that lane of a vector. */
+  part(whole: Value, index: number, type: Type): Value {
+    return this.ir.type(whole).kind === "vector"
+      ? this.lane(whole, index, type)
+      : this.build.value(llvm.extractvalue, [whole], type, memberAttrs(index));
+  }
+
+  withPart(whole: Value, index: number, part: Value): Value {
+    const type = this.ir.type(whole);
+    return type.kind === "vector"
+      ? this.withLane(whole, index, part)
+      : this.build.value(llvm.insertvalue, [whole, part], type, memberAttrs(index));
+  }
+
+  /** A struct, array or vector from all its parts. */
+  gather(parts: readonly Value[], type: Type): Value {
+    if (type.kind === "vector") return this.fromLanes(parts, type);
+    return this.inserted(parts, type);
+  }
+
+  protected inserted(parts: readonly Value[], type: Type): Value {
+    return parts.reduce((whole, part, i) => this.withPart(whole, i, part), this.undefined(type));
+  }
+
+  protected lane(whole: Value, index: number, type: Type): Value {
+    return this.build.value(vector.extract, [whole], type, vector.positionAttrs([index]));
+  }
+
+  protected withLane(whole: Value, index: number, lane: Value): Value {
+    return this.build.value(vector.insert, [lane, whole], undefined, vector.positionAttrs([index]));
+  }
+
+  protected fromLanes(lanes: readonly Value[], type: VectorType): Value {
+    return this.build.value(vector.fromElements, lanes, type);
+  }
+}
+
+const memberAttrs = (index: number): Dict => noAttrs.with("position", denseArrayAttr(i64, [index]));
+
+let llvmTwins: ReadonlyMap<OpDef | undefined, OpDef> | undefined;
+
+/** Only llvm ops, so that an `llvm.func` stays fit for translation to LLVM IR. */
+export class LlvmVocabulary extends Vocabulary {
+  override op(def: OpDef, operands: readonly Value[], type?: Type): Value {
+    llvmTwins ??= new Map(opsAmong(llvm).map((each) => [each.spec.twin, each])).set(arith.bitcast, llvm.bitcast);
+    return this.build.value(llvmTwins.get(def) ?? def, operands, type);
+  }
+
+  override int(type: Type, value: number | bigint): Value {
+    return this.build.constant(splatAttr(type, value), type, llvm.constant);
+  }
+
+  override undefined(type: Type): Value {
+    return this.build.value(llvm.undef, [], type);
+  }
+
+  protected override lane(whole: Value, index: number, type: Type): Value {
+    return this.build.value(llvm.extractelement, [whole, this.int(i32, index)], type);
+  }
+
+  protected override withLane(whole: Value, index: number, lane: Value): Value {
+    return this.build.value(llvm.insertelement, [whole, lane, this.int(i32, index)], this.ir.type(whole));
+  }
+
+  protected override fromLanes(lanes: readonly Value[], type: VectorType): Value {
+    return this.inserted(lanes, type);
+  }
+}
+
+/** The vocabulary for code that stands in or near an op of this kind. */
+export function vocabularyFor(def: OpDef, build: Build): Vocabulary {
+  return def.dialect === "llvm" ? new LlvmVocabulary(build) : new Vocabulary(build);
+}
