@@ -137,6 +137,9 @@ export class DistinctAttr extends Interned {
   constructor(readonly content: Attr) {
     super();
   }
+  override get alias(): string | undefined {
+    return this.content.kind === "unit" ? undefined : "distinct";
+  }
   spell(inner: Speller, number = this.id): string {
     return `distinct[${number}]<${this.content.kind === "unit" ? "" : inner(this.content)}>`;
   }

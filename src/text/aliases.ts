@@ -70,7 +70,7 @@ export class Aliases {
     const lines = (deferred: boolean) => (): string =>
       aliased
         .filter((entry) => entry.deferred === deferred)
-        .map(({ part, text }) => `${text} = ${part.spell(this.spell)}\n`)
+        .map(({ part, text }) => `${text} = ${this.spellOut(part)}\n`)
         .join("");
     return { before: lines(false), after: lines(true) };
   }
@@ -78,9 +78,13 @@ export class Aliases {
   /** For use after `definitions`, in the order of the output. */
   readonly spell: Speller = (part) => {
     const entry = this.visit(part, true);
-    entry.text ??= part instanceof DistinctAttr ? part.spell(this.spell, this.distincts++) : part.spell(this.spell);
+    entry.text ??= this.spellOut(part);
     return entry.text;
   };
+
+  private spellOut(part: Interned): string {
+    return part instanceof DistinctAttr ? part.spell(this.spell, this.distincts++) : part.spell(this.spell);
+  }
 }
 
 function hoist(entry: Entry): void {
