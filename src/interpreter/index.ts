@@ -1,0 +1,73 @@
+// The reference interpreter. It runs IR at any stage, and stops with a located error at whatever is undefined.
+import { signatureOf } from "../ir/functions.ts";
+import type { Op } from "../ir/handles.ts";
+import type { Ir } from "../ir/ir.ts";
+import type { Launch } from "../target/reflection.ts";
+import { Binding, type IndefiniteBytes, type Input, type Result, toResult } from "./binding.ts";
+import { runGrid } from "./launch.ts";
+import { ALONE, Machine, type MachineOptions } from "./machine.ts";
+import { executorOf } from "./ops/index.ts";
+import { checkCount, checkSizes, type Formal, findEntry, formalsOf } from "./signature.ts";
+
+export type { Indefinite, IndefiniteBytes, Input, Result } from "./binding.ts";
+
+export interface InterpreterOptions extends MachineOptions {
+  /** The function or kernel to run. By default the only kernel, else `main`, else the only public function. */
+  readonly entry?: string;
+}
+
+export interface Outcome {
+  readonly results: readonly Result[];
+  /** What the program printed. */
+  readonly output: string;
+  /** By parameter: what is poison or undef in each buffer that has any such bytes. */
+  readonly indefinite: readonly (IndefiniteBytes | undefined)[];
+  /** Whether `freeze` picked a value, so that other outcomes may be just as right. */
+  readonly hasFrozen: boolean;
+}
+
+/** Runs one function, any number of times. Globals keep their values between runs, and the IR must not change. */
+export class Interpreter {
+  readonly entry: Op;
+  readonly formals: readonly Formal[];
+  private machine: Machine | undefined = undefined;
+
+  constructor(
+    readonly ir: Ir,
+    private readonly options: InterpreterOptions = {},
+  ) {
+    this.entry = findEntry(ir, options.entry);
+    this.formals = formalsOf(ir, this.entry);
+  }
+
+  call(args: readonly Input[] = []): Outcome {
+    return this.run(ALONE, args);
+  }
+
+  /** Leaves the results in the launch's buffers. */
+  launch(launch: Launch): Outcome {
+    checkSizes(this.ir, this.entry, launch.global, launch.local);
+    return this.run(launch, launch.args);
+  }
+
+  private run(sizes: Pick<Launch, "global" | "local">, args: readonly Input[]): Outcome {
+    const { ir, entry, formals } = this;
+    checkCount(ir, entry, formals, args.length);
+    // A run that fails leaves its machine in the middle of things, so only one that ends hands it on.
+    const machine = this.machine ?? new Machine(ir, entry, this.options, executorOf);
+    this.machine = undefined;
+    machine.output = "";
+    machine.hasFrozen = false;
+    const outcome = machine.at(entry, () => {
+      const binding = new Binding(machine, entry, formals, args);
+      const returned = runGrid(machine, entry, sizes, binding.suppliers, () => {
+        machine.steps = 0;
+        for (const local of binding.locals) machine.globals.pointerTo(local);
+      });
+      const results = signatureOf(ir, entry).results.map((type, i) => toResult(machine, returned[i], type));
+      return { results, indefinite: binding.finish(), output: machine.output, hasFrozen: machine.hasFrozen };
+    });
+    this.machine = machine;
+    return outcome;
+  }
+}

@@ -1,0 +1,145 @@
+// Runs every op that declares a meaning, lane by lane.
+import type { Dict } from "../../ir/dict.ts";
+import { evaluator } from "../../ir/fold.ts";
+import type { Op } from "../../ir/handles.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { scalarOf, type Type } from "../../ir/types.ts";
+import * as int from "../../numeric/integer.ts";
+import { type Bits, type Evaluate, toBits } from "../../numeric/meaning.ts";
+import type { Compiler, Executor } from "../code.ts";
+import { scalarCount } from "../codecs.ts";
+import {
+  type Datum,
+  defined,
+  evaluateOnUndef,
+  Fault,
+  isList,
+  type Lane,
+  mapScalars,
+  Pointer,
+  Unknown,
+} from "../values.ts";
+
+/** The meaning of `def` on one lane, for any operands: poison, undef and pointers too. It runs on behalf of `op`. */
+export class LaneFunction {
+  readonly evaluate: Evaluate;
+  private poison: Unknown | undefined = undefined;
+
+  constructor(
+    private readonly c: Compiler,
+    private readonly op: Op,
+    private readonly def: OpDef,
+    private readonly operandTypes: readonly Type[],
+    private readonly resultType: Type,
+    attrs: Dict,
+    position = 0,
+  ) {
+    const pointer = operandTypes.find((type) => scalarOf(type).kind === "pointer");
+    const indexWidth = pointer ? c.width(pointer) : c.machine.layout.indexWidth;
+    this.evaluate = evaluator(def, operandTypes, resultType, attrs, position, indexWidth);
+  }
+
+  apply(a: Datum, b: Datum = 0, c: Datum = 0): Lane {
+    const isPlain = typeof a !== "object" && typeof b !== "object" && typeof c !== "object";
+    return (isPlain ? this.evaluate(a, b, c) : undefined) ?? this.applyCarefully([a, b, c]);
+  }
+
+  private applyCarefully(given: readonly Datum[]): Lane {
+    const { c, def } = this;
+    const widths = this.operandTypes.map((type) => c.width(type));
+    const operands = widths.map((width, i) => {
+      const operand = given[i];
+      return operand instanceof Pointer ? toBits(c.machine.memory.addressOf(operand), width) : (operand as Lane);
+    });
+    const divisor = def.has(Trait.MayTrap) ? operands.at(-1) : undefined;
+    if (divisor instanceof Unknown && (divisor.isPoison || !divisor.bits)) defined(divisor, "the divisor");
+    if (divisor === 0 || divisor === 0n) throw new Fault("division by zero");
+    const unknowns = operands.filter((operand) => operand instanceof Unknown);
+    if (!unknowns.length)
+      return this.evaluate(operands[0] as Bits, operands[1] as Bits, operands[2] as Bits) ?? this.noValue(operands);
+    const poison = unknowns.find((unknown) => unknown.isPoison);
+    if (poison) return poison;
+    c.machine.charge(256);
+    return evaluateOnUndef(this.evaluate, operands, widths, c.width(this.resultType)) ?? new Unknown(unknowns[0].cause);
+  }
+
+  private noValue(operands: readonly Lane[]): Unknown {
+    const { def, op } = this;
+    const hex = (lane: Lane): string => ((lane as Bits) < 1024 ? `${lane}` : `0x${(lane as Bits).toString(16)}`);
+    const reason = (): string => `'${def.name}' has no value for ${operands.map(hex).join(" and ")}`;
+    if (def.has(Trait.MayTrap) && !this.c.ir.attrs(op).has("isExact")) throw new Fault(`overflow: ${reason()}`);
+    // One cause an op keeps memory bounded, so the operands are those of the first time.
+    this.poison ??= new Unknown({ kind: "poison", op, reason: `${reason()}, as it first found` });
+    return this.poison;
+  }
+}
+
+/** Applies a lane function across vectors. A scalar operand serves every lane. */
+function acrossLanes(
+  length: number,
+  apply: (a: Datum, b: Datum, c: Datum) => Datum,
+  a: Datum,
+  b: Datum,
+  c: Datum,
+): Datum[] {
+  const lanes = new Array<Datum>(length);
+  for (let i = 0; i < length; i++) lanes[i] = apply(isList(a) ? a[i] : a, isList(b) ? b[i] : b, isList(c) ? c[i] : c);
+  return lanes;
+}
+
+/** About how many 32-bit ops take as long. */
+function laneCost(width: number): number {
+  return width <= 32 ? 1 : 4 + (width >> 5) + (width >> 9) ** 2;
+}
+
+function addResult(c: Compiler, op: Op, position: number): void {
+  const { ir } = c;
+  const [types, type] = [ir.types(ir.operands(op)), ir.resultType(op, position)];
+  const [x, y = x, z = x] = c.inputs(op);
+  const out = c.slot(ir.result(op, position));
+  const lane = new LaneFunction(c, op, ir.def(op), types, type, ir.attrs(op), position);
+  const { evaluate } = lane;
+  const cost = scalarCount(type) * laneCost(Math.max(c.width(types[0]), c.width(type)));
+  if (type.kind === "vector") {
+    const apply = lane.apply.bind(lane);
+    c.step((r) => {
+      r[out] = acrossLanes(type.length, apply, r[x], r[y], r[z]);
+    }, cost);
+  } else if (types.length > 2) {
+    c.step((r) => {
+      r[out] = lane.apply(r[x], r[y], r[z]);
+    }, cost);
+  } else {
+    c.step((r) => {
+      const a = r[x];
+      const b = r[y];
+      r[out] = (typeof a !== "object" && typeof b !== "object" ? evaluate(a, b, 0) : undefined) ?? lane.apply(a, b);
+    }, cost);
+  }
+}
+
+/** Unlike other ops, `select` takes values of any type, and no poison from the arm that it does not choose. */
+function addSelect(c: Compiler, op: Op): void {
+  const { ir } = c;
+  const [[x, y, z], [out]] = [c.inputs(op), c.outputs(op)];
+  const element = scalarOf(ir.resultType(op));
+  const hasBits = element.kind === "int" || element.kind === "float" || element.kind === "index";
+  const blend = hasBits && new LaneFunction(c, op, ir.def(op), ir.types(ir.operands(op)), element, ir.attrs(op));
+  const select = (condition: Datum, a: Datum, b: Datum): Datum => {
+    if (typeof condition === "number") return condition ? a : b;
+    if (isList(condition)) return acrossLanes(condition.length, select, condition, a, b);
+    if (!blend || (condition as Unknown).isPoison) return mapScalars(a, () => condition);
+    return isList(a) ? acrossLanes(a.length, select, condition, a, b) : blend.apply(condition, a, b);
+  };
+  c.step(
+    (r) => {
+      r[out] = select(r[x], r[y], r[z]);
+    },
+    scalarCount(ir.operandType(op, 0)),
+  );
+}
+
+export const byMeaning: Executor = (c, op) => {
+  if (c.ir.def(op).meanings![0] === int.select) addSelect(c, op);
+  else for (let position = 0; position < c.ir.resultCount(op); position++) addResult(c, op, position);
+};
