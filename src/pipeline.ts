@@ -10,6 +10,7 @@ import { liftLlvm } from "./passes/lift/lift-llvm.ts";
 import { lowerGpu } from "./passes/lift/lower-gpu.ts";
 import { selectEntries } from "./passes/lift/select-entries.ts";
 import { legalizeMemory } from "./passes/memory/legalize-memory.ts";
+import { describeParameters } from "./passes/memory/parameters.ts";
 import { type Step, step } from "./passes/pass.ts";
 import { mem2reg } from "./passes/promote/mem2reg.ts";
 import { sroa } from "./passes/promote/sroa.ts";
@@ -49,6 +50,8 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     ...only(logical, step(sroa), step(mem2reg), step(canonicalize), step(cse)),
     // Odd loads and wide shifts still exist here.
     step(preLegalizeCombine, { target }),
+    // Up to here, each kernel has the parameters of its source.
+    step(describeParameters, { target }),
     step(splitComposites, { target }),
     // These three make integer work, so integers follow them.
     step(legalizeMemory, { target }),

@@ -14,6 +14,7 @@ import { liftLlvm } from "./lift/lift-llvm.ts";
 import { lowerGpu } from "./lift/lower-gpu.ts";
 import { selectEntries } from "./lift/select-entries.ts";
 import { legalizeMemory } from "./memory/legalize-memory.ts";
+import { describeParameters } from "./memory/parameters.ts";
 import type { Pass } from "./pass.ts";
 import { mem2reg } from "./promote/mem2reg.ts";
 import { sroa } from "./promote/sroa.ts";
@@ -37,6 +38,7 @@ export const passes = [
   liftLlvm,
   lowerBuiltins,
   expandMath,
+  describeParameters,
   splitComposites,
   legalizeMemory,
   emulateFloats,

@@ -1,0 +1,45 @@
+// A kernel's record of its parameters as the source had them, which outlives the passes that change its signature.
+import { type Attr, arrayAttr, intAttr, stringAttr } from "../../ir/attributes.ts";
+import { type Dict, dictOf } from "../../ir/dict.ts";
+import type { Op } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { i64 } from "../../ir/types.ts";
+import type { Parameter } from "../../target/reflection.ts";
+
+const PARAMETERS = "nc.parameters";
+/** On a parameter of an exported function: its index in the source, before the pointers left the signature. */
+export const PARAMETER_POSITION = "nc.position";
+
+export function recordParameters(ir: Ir, kernel: Op, parameters: readonly Parameter[]): void {
+  const encode = ([name, field]: [string, unknown]): [string, Attr][] => {
+    if (typeof field === "string") return [[name, stringAttr(field)]];
+    return typeof field === "number" ? [[name, intAttr(i64, field)]] : [];
+  };
+  const records = parameters.map((parameter) => dictOf(Object.entries(parameter).flatMap(encode)));
+  ir.setAttr(kernel, PARAMETERS, arrayAttr(records));
+}
+
+/** Their names are byte strings. Undefined until `describe-parameters` has run. */
+export function recordedParameters(ir: Ir, kernel: Op): Parameter[] | undefined {
+  const records = ir.attrs(kernel).find(PARAMETERS, "array")?.elements as readonly Dict[] | undefined;
+  return records?.map((record): Parameter => {
+    const name = record.string("name")!;
+    const number = (field: string): number => record.int(field)!;
+    switch (record.string("kind")) {
+      case "local":
+        return { kind: "local", name, constantId: number("constantId") };
+      case "scalar":
+        return { kind: "scalar", name, type: record.string("type")!, offset: number("offset"), size: number("size") };
+      default: {
+        const access = record.string("access") === "read" ? "read" : "read_write";
+        const element = record.string("element");
+        return { kind: "buffer", name, binding: number("binding"), access, ...(element && { element }) };
+      }
+    }
+  });
+}
+
+/** The uniform buffer follows the others. */
+export function uniformBinding(parameters: readonly Parameter[]): number {
+  return parameters.filter((parameter) => parameter.kind === "buffer").length;
+}

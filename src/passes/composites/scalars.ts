@@ -1,0 +1,103 @@
+// Moves between a composite value and its scalars, whether the target keeps that value whole or not.
+import type { Build } from "../../dialects/build.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
+import { denseArrayAttr } from "../../ir/attributes.ts";
+import type { DataLayout } from "../../ir/data-layout.ts";
+import { type Dict, dict } from "../../ir/dict.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { i64, type Type } from "../../ir/types.ts";
+import type { Converter, Parts } from "../../rewrite/convert.ts";
+import { MAX_PARTS } from "../../support/limits.ts";
+import { isAggregate } from "./legality.ts";
+import { membersOf, scalarCount } from "./shapes.ts";
+
+/** Gives the scalars of each result of an op. */
+export type Splitting = (op: Op, scalars: Scalars) => Value[][];
+
+export function checkSplittable(ir: Ir, op: Op, type: Type): void {
+  if (type.kind === "vector" && type.scalable.length) ir.fail(op, `the scalable vector '${type}' cannot be compiled`);
+  if (scalarCount(type) <= MAX_PARTS) return;
+  ir.fail(op, `a value of type '${type}' has more than ${MAX_PARTS} scalars; keep it in memory and copy it there`);
+}
+
+export const memberPosition = (index: number): Dict => dict({ position: denseArrayAttr(i64, [index]) });
+
+export class Scalars {
+  readonly ir: Ir;
+  readonly build: Build;
+
+  constructor(
+    private readonly converter: Converter,
+    readonly layout: DataLayout,
+  ) {
+    this.ir = converter.ir;
+    this.build = converter.build;
+  }
+
+  /** The results of inserts that only feed the next insert. A chain of them shares one list, and so takes linear time. */
+  private readonly lent = new Map<Value, Value[]>();
+
+  operand(op: Op, index: number): Parts {
+    const value = this.ir.operand(op, index);
+    if (this.converter.partsOfType(this.ir.type(value), op)) return this.converter.parts(value);
+    checkSplittable(this.ir, op, this.ir.type(value));
+    return this.takeApart(value);
+  }
+
+  /** The scalars of the operand that an insert changes, in a list that it may write to. */
+  container(op: Op, index: number): Value[] {
+    return this.lent.get(this.ir.operand(op, index)) ?? [...this.operand(op, index)];
+  }
+
+  /** What stands for a result that has these scalars. */
+  result(op: Op, index: number, scalars: Value[]): Parts {
+    const value = this.ir.result(op, index);
+    if (!this.converter.partsOfType(this.ir.type(value), op)) return [this.putTogether(this.ir.type(value), scalars)];
+    if (!this.onlyFeedsInsert(value)) return scalars;
+    this.lent.set(value, scalars);
+    return [];
+  }
+
+  private onlyFeedsInsert(value: Value): boolean {
+    const { ir } = this;
+    if (!ir.hasOneUse(value)) return false;
+    const use = ir.firstUse(value)!;
+    const def = ir.def(ir.user(use));
+    return ir.operandIndex(use) === 0 ? def === llvm.insertvalue : ir.operandIndex(use) === 1 && def === vector.insert;
+  }
+
+  takeApart(value: Value): Value[] {
+    const { build } = this;
+    const type = this.ir.type(value);
+    if (type.kind === "vector") {
+      const lane = (_: unknown, i: number): Value =>
+        build.value(vector.extract, [value], type.element, vector.positionAttrs([i]));
+      return Array.from({ length: type.length }, lane);
+    }
+    if (!isAggregate(type)) return [value];
+    return membersOf(type).flatMap((member, i) =>
+      this.takeApart(build.value(llvm.extractvalue, [value], member, memberPosition(i))),
+    );
+  }
+
+  private putTogether(type: Type, scalars: Parts): Value {
+    const { build } = this;
+    if (type.kind === "vector") return build.value(vector.fromElements, scalars, type);
+    if (!isAggregate(type)) return scalars[0];
+    let [whole, next] = [build.poison(type), 0];
+    for (const [i, member] of membersOf(type).entries()) {
+      const part = this.putTogether(member, scalars.slice(next, next + scalarCount(member)));
+      whole = build.value(llvm.insertvalue, [whole, part], type, memberPosition(i));
+      next += scalarCount(member);
+    }
+    return whole;
+  }
+}
+
+/** Writes `part` over the scalars from `first` on. */
+export function overwrite(scalars: Value[], first: number, part: Parts): Value[] {
+  for (const [i, scalar] of part.entries()) scalars[first + i] = scalar;
+  return scalars;
+}

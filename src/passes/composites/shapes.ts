@@ -1,0 +1,77 @@
+// The scalars inside a struct, array or vector: their order, their types, and where they lie in memory.
+import type { Attr } from "../../ir/attributes.ts";
+import type { DataLayout } from "../../ir/data-layout.ts";
+import { intern } from "../../ir/interned.ts";
+import { type StructType, type Type, widthOf } from "../../ir/types.ts";
+import { type Bits, toBits } from "../../numeric/meaning.ts";
+import { hasParts, partsOf } from "../../rewrite/bytes.ts";
+
+const memberStarts = new Map<StructType, readonly number[]>();
+
+/** The scalars before each member, and then those in all. */
+function startsOf(type: StructType): readonly number[] {
+  return intern(memberStarts, type, () => {
+    const starts = [0];
+    for (const member of type.members) starts.push(starts.at(-1)! + scalarCount(member));
+    return starts;
+  });
+}
+
+export function scalarCount(type: Type): number {
+  if (type.kind === "struct") return startsOf(type).at(-1)!;
+  return type.kind === "array" || type.kind === "vector" ? type.length * scalarCount(type.element) : 1;
+}
+
+/** The members of a struct, or the elements of an array that holds any scalar. */
+export function membersOf(type: Type): readonly Type[] {
+  if (type.kind === "struct") return type.members;
+  return type.kind === "array" && scalarCount(type) ? new Array(type.length).fill(type.element) : [];
+}
+
+export function scalarTypes(type: Type): Type[] {
+  if (type.kind === "vector") return new Array(type.length).fill(type.element);
+  return type.kind === "struct" || type.kind === "array" ? membersOf(type).flatMap(scalarTypes) : [type];
+}
+
+/** The index of the first scalar of the member at a position of `extractvalue`. */
+export function firstScalarAt(whole: Type, position: readonly number[]): number {
+  let [type, first] = [whole, 0];
+  for (const index of position) {
+    first += type.kind === "struct" ? startsOf(type)[index] : index * scalarCount(memberAt(type, index));
+    type = memberAt(type, index);
+  }
+  return first;
+}
+
+export function memberAt(type: Type, index: number): Type {
+  return type.kind === "struct" ? type.members[index] : (type as { element: Type }).element;
+}
+
+/** Visits, in order, what has an address of its own: each scalar, and each vector whose lanes are not whole bytes. */
+export function forEachPiece(
+  layout: DataLayout,
+  type: Type,
+  offset: number,
+  visit: (piece: Type, offset: number) => void,
+): void {
+  if (!hasParts(layout, type)) return void visit(type, offset);
+  if (!scalarCount(type)) return;
+  for (const part of partsOf(layout, type)) forEachPiece(layout, part.type, offset + part.offset, visit);
+}
+
+/** The bits of each scalar of a constant; undefined where it is undef or poison. */
+export function scalarBits(attr: Attr, type: Type): (Bits | undefined)[] {
+  switch (attr.kind) {
+    case "int":
+    case "float":
+      return new Array(scalarCount(type)).fill(toBits(attr.bits, widthOf(type) || widthOf(attr.type)));
+    case "string":
+      return Array.from(attr.value, (character) => character.charCodeAt(0));
+    case "dense":
+      return Array.from({ length: scalarCount(type) }, (_, lane) => attr.at(lane));
+    case "array":
+      return attr.elements.flatMap((element, i) => scalarBits(element, memberAt(type, i)));
+    default:
+      return scalarTypes(type).map((scalar) => (`${attr}` === "#llvm.zero" ? toBits(0, widthOf(scalar)) : undefined));
+  }
+}

@@ -1,0 +1,141 @@
+// Restates in bytes whatever is laid out by a type that the target lacks, so that the layout stays exact.
+import type { Build } from "../../dialects/build.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { type Attr, arrayAttr, intAttr, stringAttr, symbolAttr, typeAttr } from "../../ir/attributes.ts";
+import type { DataLayout } from "../../ir/data-layout.ts";
+import { type Dict, dict } from "../../ir/dict.ts";
+import { symbolsOf } from "../../ir/functions.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { arrayType, type IntType, i8, i64, intType, pointerType, structType, type Type } from "../../ir/types.ts";
+import type { Target } from "../../target/target.ts";
+import { Legality } from "../composites/legality.ts";
+import { memberPosition } from "../composites/scalars.ts";
+import { hasInitializer, Image, type Relocation } from "./initializers.ts";
+import { stepsOf } from "./offsets.ts";
+import { pastBytes } from "./pieces.ts";
+
+const POINTEE_ATTRS = ["llvm.byval", "llvm.byref", "llvm.sret"];
+
+export class ByteLayouts {
+  /** The widest integer that the target has, up to a pointer's width. */
+  readonly offsetType: IntType;
+  private readonly ir: Ir;
+  private readonly legality: Legality;
+  private symbols: Map<string, Op> | undefined = undefined;
+
+  constructor(
+    private readonly build: Build,
+    private readonly layout: DataLayout,
+    target: Target,
+  ) {
+    this.ir = build.ir;
+    // Memory may hold any integer that the target can load, whether or not it can compute on it.
+    this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] });
+    this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
+    this.isComputable = (type) => type.kind === "int" && target.integerWidths.includes(type.width);
+  }
+
+  private readonly isComputable: (type: Type) => boolean;
+
+  private asBytes(type: Type): Type {
+    return arrayType(Math.max(1, this.layout.stride(type)), i8);
+  }
+
+  private retype(op: Op, name: string, type: Type): void {
+    const attrs = this.ir.attrs(op);
+    const alignment = attrs.get("alignment") ?? intAttr(i64, this.layout.alignment(attrs.typeAt(name)!));
+    this.ir.setAttrs(op, attrs.with(name, typeAttr(type)).with("alignment", alignment));
+  }
+
+  alloca(op: Op): void {
+    const type = this.ir.attrs(op).typeAt("elem_type")!;
+    if (!this.legality.stores(type)) this.retype(op, "elem_type", this.asBytes(type));
+    const count = this.ir.operand(op, 0);
+    if (!this.isComputable(this.ir.type(count))) this.ir.setOperand(op, 0, this.build.resize(count, this.offsetType));
+  }
+
+  /** Of a function or a call. */
+  parameters(op: Op): void {
+    const restate = (attrs: Dict): Attr => {
+      const name = POINTEE_ATTRS.find((each) => attrs.has(each));
+      const type = name && attrs.typeAt(name);
+      if (!type || this.legality.stores(type)) return attrs;
+      const alignment = attrs.get("llvm.align") ?? intAttr(i64, this.layout.alignment(type));
+      return attrs.with(name, typeAttr(structType([this.asBytes(type)]))).with("llvm.align", alignment);
+    };
+    const list = this.ir.attrs(op).find("arg_attrs", "array");
+    if (list) this.ir.setAttr(op, "arg_attrs", arrayAttr((list.elements as readonly Dict[]).map(restate)));
+  }
+
+  getelementptr(op: Op): void {
+    const { ir, build, offsetType } = this;
+    if (this.legality.stores(ir.attrs(op).typeAt("elem_type")!)) {
+      for (let i = 1; i < ir.operandCount(op); i++) {
+        if (this.isComputable(ir.operandType(op, i))) continue;
+        ir.setOperand(op, i, build.resize(ir.operand(op, i), offsetType, true));
+      }
+      return;
+    }
+    const { steps, constant } = stepsOf(ir, this.layout, op);
+    const bytes = steps.reduce(
+      (sum, [index, stride]) => build.add(build.mul(build.resize(index, offsetType, true), BigInt(stride)), sum),
+      build.int(offsetType, constant),
+    );
+    ir.replaceOp(op, [pastBytes(build, ir.operand(op, 0), { bytes })]);
+  }
+
+  global(op: Op): void {
+    const { ir } = this;
+    const type = ir.attrs(op).typeAt("global_type")!;
+    if (this.legality.stores(type)) return;
+    if (!hasInitializer(ir, op)) return void this.retype(op, "global_type", this.asBytes(type));
+    const isUndefined = ir.body(op) && ir.isUndefined(ir.operand(ir.lastOp(ir.body(op))!, 0));
+    const image = new Image(ir, this.layout, op);
+    if (ir.body(op)) ir.eraseBlock(ir.body(op));
+    ir.setAttr(op, "value", undefined);
+    if (!image.isZero && !image.relocations.length) {
+      this.retype(op, "global_type", this.asBytes(type));
+      return void ir.setAttr(op, "value", textOf(image, 0, image.size));
+    }
+    const { build } = this;
+    build.atEnd(ir.createBlock(ir.region(op)));
+    const value = image.relocations.length ? this.withPointers(image) : build.value(isUndefined ? llvm.undef : llvm.zero, [], this.asBytes(type));
+    build.op(llvm.returnOp, [value]);
+    this.retype(op, "global_type", ir.type(value));
+  }
+
+  /** A packed struct of the pointers and the bytes between them. */
+  private withPointers(image: Image): Value {
+    const { build } = this;
+    const members: Value[] = [];
+    let end = 0;
+    const bytesUpTo = (offset: number): void => {
+      const attrs = dict({ value: textOf(image, end, offset) });
+      if (offset > end) members.push(build.value(llvm.constant, [], arrayType(offset - end, i8), attrs));
+    };
+    for (const relocation of image.relocations.sort((a, b) => a.at - b.at)) {
+      bytesUpTo(relocation.at);
+      members.push(this.pointer(relocation));
+      end = relocation.at + this.layout.storeSize(relocation.type);
+    }
+    bytesUpTo(image.size);
+    const type = structType(this.ir.types(members), true);
+    const insert = (whole: Value, member: Value, i: number): Value =>
+      build.value(llvm.insertvalue, [whole, member], type, memberPosition(i));
+    return members.reduce(insert, build.value(llvm.undef, [], type));
+  }
+
+  private pointer({ symbol, addend, type }: Relocation): Value {
+    const { ir, build } = this;
+    this.symbols ??= symbolsOf(ir, ir.module);
+    const own = pointerType(ir.attrs(this.symbols.get(symbol)!).int("addr_space"));
+    const pointer = pastBytes(build, build.value(llvm.addressof, [], own, dict({ global_name: symbolAttr(symbol) })), addend);
+    if (type === own) return pointer;
+    return build.value(type.kind === "pointer" ? llvm.addrspacecast : llvm.ptrtoint, [pointer], type);
+  }
+}
+
+function textOf(image: Image, start: number, end: number): Attr {
+  return stringAttr(Array.from(image.bytes.subarray(start, end), (byte) => String.fromCharCode(byte)).join(""));
+}

@@ -1,0 +1,167 @@
+// Lowers a module for a target that has no pointers.
+//
+// All functions are traced first, since a global's element type depends on every access to it. Then each is rewritten
+// in one walk, and last the roots are declared, with what the accesses have shown of them.
+import { KnownBits } from "../../analysis/known-bits.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { PARAMETER_POSITION, recordedParameters, recordParameters } from "../../dialects/nc/parameters.ts";
+import { intAttr } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
+import { type DataLayout, dataLayoutOf } from "../../ir/data-layout.ts";
+import { reversePostOrder } from "../../ir/dominance.ts";
+import { hasNoEffects } from "../../ir/effects.ts";
+import { attrListOf, attrsAt, functionsIn, setSignature, signatureOf } from "../../ir/functions.ts";
+import type { Op, Region } from "../../ir/handles.ts";
+import { fromByteString } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { i32 } from "../../ir/types.ts";
+import type { Target } from "../../target/target.ts";
+import { Legality } from "../composites/legality.ts";
+import { Accesses } from "./accesses.ts";
+import { AddressBuild } from "./addresses.ts";
+import { chooseElements, isPlainFloat } from "./elements.ts";
+import { isPointer, Pointers } from "./pointers.ts";
+import { RootTable } from "./root-table.ts";
+import { declareMemory, MAX_ROOT_BYTES, type Root, WORD, wordsIn } from "./roots.ts";
+import { Trace } from "./trace.ts";
+import { Words } from "./words.ts";
+
+export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
+  const layout = dataLayoutOf(ir, module);
+  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), new Legality(target)];
+  const traces = functionsIn(ir, module).map((func) => {
+    const trace = new Trace(func, table, known, layout);
+    chooseElements(ir, layout, legality, trace);
+    return trace;
+  });
+  for (const root of table.all) root.holdsBits ||= root.initial?.some((word) => !isPlainFloat(word)) ?? false;
+  for (const trace of traces) new FunctionLowering(ir, layout, table, known, trace).run();
+  const body = ir.body(module);
+  for (const op of ir.ops(body)) if (ir.def(op) === llvm.global) ir.erase(op);
+  const build = new Builder(ir).atStart(body);
+  for (const root of table.all) {
+    if (root.space === "private" && root.initial && !root.written) root.space = "constant";
+    if (root.placement || root.reach || root.indexed) declareMemory(build, root);
+  }
+}
+
+class FunctionLowering {
+  private readonly func: Op;
+  private readonly build: AddressBuild;
+  private readonly memory: Words;
+  private readonly pointers: Pointers;
+  private readonly accesses: Accesses;
+  /** Old ops stay until the end, since the trace speaks of their values. */
+  private readonly replaced: Op[] = [];
+
+  constructor(
+    private readonly ir: Ir,
+    layout: DataLayout,
+    private readonly table: RootTable,
+    known: KnownBits,
+    private readonly trace: Trace,
+  ) {
+    this.func = trace.func;
+    this.build = new AddressBuild(ir);
+    this.memory = new Words(this.build, table.tagOf);
+    this.pointers = new Pointers(this.build, layout, table, trace);
+    this.accesses = new Accesses(this.func, this.memory, this.pointers, layout, known);
+  }
+
+  run(): void {
+    const { ir, func } = this;
+    this.region(ir.region(func));
+    for (const op of this.replaced) ir.erase(op);
+    for (const block of ir.blocks(ir.region(func)).slice(1)) ir.removeArgs(block, (arg) => isPointer(ir, arg));
+    const roots = ir.args(ir.body(func)).map((arg) => (isPointer(ir, arg) ? this.trace.of(arg).roots[0] : undefined));
+    const parameters = recordedParameters(ir, func)?.map((parameter, i) =>
+      parameter.kind === "buffer" && roots[i]!.written ? { ...parameter, access: "read_write" as const } : parameter,
+    );
+    if (parameters) recordParameters(ir, func, parameters);
+    for (const root of roots) if (root) this.finishParameter(root);
+    if (roots.some(Boolean)) this.dropPointerParameters();
+  }
+
+  private region(region: Region): void {
+    const { ir } = this;
+    const order = reversePostOrder(ir, region);
+    const reachable = new Set(order);
+    for (const block of ir.blocks(region)) if (!reachable.has(block)) ir.eraseBlock(block);
+    for (const block of order) {
+      if (block !== order[0]) this.pointers.enterBlock(block);
+      for (const op of ir.ops(block)) if (!ir.isErased(op)) this.op(op);
+      this.build.leaveBlock();
+    }
+  }
+
+  private op(op: Op): void {
+    const { ir, build } = this;
+    build.before(op);
+    if (this.usesPointer(op)) {
+      if (!this.accesses.lower(op) && !this.pointers.lower(op)) this.refuse(op);
+      this.replaced.push(op);
+      return void ir.checkGrowth(op);
+    }
+    if (ir.def(op).has(Trait.Terminator) || ir.regionCount(op) || !hasNoEffects(ir, op)) this.accesses.settle();
+    for (let i = 0; i < ir.edgeCount(op); i++) this.pointers.extendEdge(ir.edge(op, i));
+    for (let i = 0; i < ir.regionCount(op); i++) this.region(ir.region(op, i));
+  }
+
+  private usesPointer(op: Op): boolean {
+    const { ir } = this;
+    for (let i = ir.operandCount(op) - 1; i >= 0; i--) if (isPointer(ir, ir.operand(op, i))) return true;
+    for (let i = ir.resultCount(op) - 1; i >= 0; i--) if (isPointer(ir, ir.result(op, i))) return true;
+    return false;
+  }
+
+  private refuse(op: Op): never {
+    const { ir } = this;
+    const def = ir.def(op);
+    if (def.has(Trait.Return)) ir.fail(op, "a shader's function cannot return a pointer; return an index in its place");
+    if (!def.has(Trait.Call)) ir.fail(op, `'${def.name}' uses a pointer, which a shader cannot do in this op`);
+    const callee = ir.attrs(op).symbol("callee");
+    if (callee === undefined) ir.fail(op, "a shader cannot call through a function pointer; use a switch");
+    const problem = `a pointer is passed to or from '${fromByteString(callee)}', which is not inlined`;
+    return ir.fail(op, `${problem}; a shader needs its definition in the same module`);
+  }
+
+  private finishParameter(root: Root): void {
+    if (root.space === "parameter" && root.size === undefined) {
+      if (root.indexed || root.reach * WORD > MAX_ROOT_BYTES) {
+        const problem = `the length of the array behind ${root.description} is not known, and WGSL needs it`;
+        this.ir.fail(this.func, `${problem}; declare it as in 'int a[static 8]' in C, or '&[u32; 8]' in Rust`);
+      }
+      root.size = root.reach * WORD;
+    }
+    // A value is the function's own to change, and a uniform buffer is read only at constant indices.
+    const isOutOfPlace = root.space === "uniform" && (root.indexed || root.reach > wordsIn(root.size!));
+    if (root.isByValue && (root.written || isOutOfPlace)) this.copyOnEntry(root);
+  }
+
+  /** The accesses name `root`, so that becomes the copy and a new root takes its place. */
+  private copyOnEntry(root: Root): void {
+    const { ir, build, memory } = this;
+    const passed = this.table.add(root.symbol, { ...root });
+    passed.holdsFloats = root.element !== i32;
+    root.space = "private";
+    root.placement = undefined;
+    ir.checkGrowth(this.func, 2 * wordsIn(root.size!));
+    build.leaveBlock();
+    build.atStart(ir.body(this.func)).loc = ir.loc(this.func);
+    while (ir.def(build.next!).has(Trait.Constant)) build.next = ir.nextOp(build.next!);
+    for (let i = 0; i < wordsIn(root.size!); i++) memory.store(root, build.word(i), memory.load(passed, build.word(i)));
+  }
+
+  private dropPointerParameters(): void {
+    const { ir, func } = this;
+    const kept = ir.args(ir.body(func)).filter((arg) => !isPointer(ir, arg));
+    const dicts = kept.map((arg) => {
+      const attrs = attrsAt(ir, func, "arg_attrs", ir.position(arg));
+      return attrs.with(PARAMETER_POSITION, intAttr(i32, ir.position(arg)));
+    });
+    ir.setAttr(func, "arg_attrs", attrListOf(dicts));
+    ir.setArgs(ir.body(func), kept);
+    setSignature(ir, func, ir.types(kept), signatureOf(ir, func).results);
+  }
+}

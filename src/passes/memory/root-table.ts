@@ -1,0 +1,146 @@
+// Makes the root for each parameter, global and alloca of a module.
+import * as llvm from "../../dialects/llvm/index.ts";
+import { recordedParameters, uniformBinding } from "../../dialects/nc/parameters.ts";
+import type { DataLayout } from "../../ir/data-layout.ts";
+import { attrsAt, symbolName, symbolsOf } from "../../ir/functions.ts";
+import type { Op } from "../../ir/handles.ts";
+import { fromByteString } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { offsetBits } from "./encoding.ts";
+import { hasInitializer, Image } from "./initializers.ts";
+import { parameterName } from "./parameters.ts";
+import { MAX_ROOT_BYTES, Root, type RootSpec } from "./roots.ts";
+import { AddressSpace } from "./spaces.ts";
+
+const quoted = (name: string): string => `'${fromByteString(name)}'`;
+
+export class RootTable {
+  /** The roots that have memory, in the order made. */
+  readonly all: Root[] = [];
+  readonly null: Root;
+  private readonly symbols: Map<string, Op>;
+  /** For each name that is taken, the next number to try after it. */
+  private readonly taken = new Map<string, number>();
+  private readonly shared = new Map<string, Root>();
+  /** The current function's copies of globals that it may write, or that hold pointers, which may be to such. */
+  private own = new Map<string, Root>();
+  private tags = 0;
+
+  constructor(
+    private readonly ir: Ir,
+    private readonly layout: DataLayout,
+    module: Op,
+  ) {
+    this.symbols = symbolsOf(ir, module);
+    this.null = new Root({ space: "null", origin: module, description: "null" });
+    for (const [name, op] of this.symbols) if (ir.def(op) !== llvm.global) this.taken.set(name, 1);
+  }
+
+  readonly tagOf = (root: Root): number => {
+    if (root !== this.null) root.tag ||= ++this.tags;
+    return root.tag;
+  };
+
+  add(name: string, spec: RootSpec): Root {
+    if ((spec.size ?? 0) > MAX_ROOT_BYTES) this.ir.fail(spec.origin, `${spec.description} is larger than 2 GiB`);
+    let symbol = name;
+    while (this.taken.has(symbol)) {
+      symbol = `${name}_${this.taken.get(name)}`;
+      this.taken.set(name, this.taken.get(name)! + 1);
+    }
+    this.taken.set(symbol, 1);
+    const root = new Root({ ...spec, symbol });
+    this.all.push(root);
+    return root;
+  }
+
+  untraced(origin: Op, description: string): Root {
+    return new Root({ space: "untraced", origin, description });
+  }
+
+  /** Starts on a function. Gives the root of each pointer parameter, by position. */
+  enter(func: Op): (Root | undefined)[] {
+    const { ir } = this;
+    this.own = new Map();
+    const parameters = recordedParameters(ir, func);
+    return ir.args(ir.body(func)).map((arg, position) => {
+      if (ir.type(arg).kind !== "pointer") return undefined;
+      const parameter = parameters?.[position];
+      const name = parameter?.name ?? parameterName(ir, func, position);
+      const place = { owner: symbolName(ir, func), parameter: position };
+      const common = { origin: func, description: `parameter ${quoted(name)}` };
+      switch (parameter?.kind) {
+        case "buffer":
+          return this.add(name, { ...common, space: "storage", placement: { ...place, binding: parameter.binding } });
+        case "local":
+          return this.add(name, { ...common, space: "workgroup", placement: { ...place, constantId: parameter.constantId } });
+        case "scalar": {
+          const placement = { ...place, binding: uniformBinding(parameters!), offset: parameter.offset };
+          return this.add(name, { ...common, space: "uniform", placement, size: parameter.size, isByValue: true });
+        }
+        default:
+          return this.add(name, { ...common, space: "parameter", placement: place, ...this.pointee(func, position) });
+      }
+    });
+  }
+
+  private pointee(func: Op, position: number): Pick<RootSpec, "size" | "isByValue"> {
+    const attrs = attrsAt(this.ir, func, "arg_attrs", position);
+    const type = attrs.typeAt("llvm.byval") ?? attrs.typeAt("llvm.byref") ?? attrs.typeAt("llvm.sret");
+    return { size: type ? this.layout.stride(type) : attrs.int("llvm.dereferenceable"), isByValue: attrs.has("llvm.byval") };
+  }
+
+  ofAlloca(alloca: Op): Root {
+    const { ir } = this;
+    const count = ir.constantBits(ir.operand(alloca, 0));
+    if (count === undefined) {
+      ir.fail(alloca, "an alloca or array whose length is not a constant cannot be compiled for a shader; give it a fixed length");
+    }
+    const name = ir.names.get(ir.result(alloca));
+    const size = Number(count) * this.layout.stride(ir.attrs(alloca).typeAt("elem_type")!);
+    const description = name ? `the variable ${quoted(name)}` : "a private variable";
+    return this.add(name ?? "scratch", { space: "private", origin: alloca, description, size });
+  }
+
+  /** `user` takes the symbol's address. */
+  ofGlobal(symbol: string, user: Op): Root {
+    // Globals may point to one another, in long chains or in cycles.
+    const unfilled: [Root, Image][] = [];
+    const find = (name: string, at: Op): Root =>
+      this.shared.get(name) ?? this.own.get(name) ?? this.makeGlobal(name, at, unfilled);
+    const found = find(symbol, user);
+    for (const [root, image] of unfilled) {
+      for (const { at, type, symbol: pointee, addend } of image.relocations) {
+        const target = find(pointee, root.origin);
+        const start = BigInt(this.tagOf(target)) << BigInt(offsetBits(this.layout.bitSize(type)));
+        image.putBits(start + BigInt(addend), at, this.layout.storeSize(type));
+        root.pointees.push(target);
+      }
+      root.initial = image.words();
+    }
+    return found;
+  }
+
+  private makeGlobal(name: string, user: Op, unfilled: [Root, Image][]): Root {
+    const { ir, layout } = this;
+    const origin = this.symbols.get(name)!;
+    if (ir.def(origin) !== llvm.global) return this.untraced(user, `the address of the function ${quoted(name)}`);
+    const attrs = ir.attrs(origin);
+    const spec = { origin, description: `the global ${quoted(name)}`, size: layout.stride(attrs.typeAt("global_type")!) };
+    if (attrs.int("addr_space") === AddressSpace.Local) {
+      if (!spec.size) ir.fail(origin, `${spec.description} has no length; give it one, or make it a 'local' parameter`);
+      return this.remember(this.shared, name, this.add(name, { ...spec, space: "workgroup" }));
+    }
+    if (!hasInitializer(ir, origin)) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
+    const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
+    const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
+    const image = new Image(ir, layout, origin);
+    unfilled.push([root, image]);
+    return this.remember(isConstant && !image.relocations.length ? this.shared : this.own, name, root);
+  }
+
+  private remember(table: Map<string, Root>, name: string, root: Root): Root {
+    table.set(name, root);
+    return root;
+  }
+}

@@ -1,0 +1,212 @@
+// Finds the roots that each pointer of a function may point into, and the unit that its offset is a multiple of.
+//
+// This is Andersen's inclusion analysis. Each root has one node for all the pointers that are kept in it.
+import type { KnownBits } from "../../analysis/known-bits.ts";
+import * as arith from "../../dialects/arith/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import type { DataLayout } from "../../ir/data-layout.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { type Offset, offsetOf, unitOf } from "./offsets.ts";
+import type { RootTable } from "./root-table.ts";
+import { type Root, WORD } from "./roots.ts";
+
+/** An integer below this is not an address, but null with an offset, such as Rust's pointer to an empty slice. */
+const NULL_PAGE = 4096;
+
+export class Facts {
+  /** It only grows at its end, and is replaced when it does, so that nodes can share one list. */
+  roots: readonly Root[] = [];
+  unit = WORD;
+  readonly flows: { readonly to: Facts; readonly unit: number }[] = [];
+  /** Each is told of every root, once. */
+  readonly watchers: ((root: Root) => void)[] = [];
+  told = 0;
+  isQueued = false;
+}
+
+/** The operands through which an op's result can be an address. */
+const ADDRESS_OPERANDS = new Map([
+  [arith.addi, [0, 1]],
+  [arith.subi, [0]],
+  [arith.andi, [0, 1]],
+  [arith.ori, [0, 1]],
+  [arith.xori, [0, 1]],
+  [arith.select, [1, 2]],
+  [llvm.freeze, [0]],
+  [llvm.ptrtoint, [0]],
+]);
+
+export class Trace {
+  readonly offsets = new Map<Op, Offset>();
+  /** The loads, stores, atomics and copies. */
+  readonly accesses: Op[] = [];
+  private readonly ir: Ir;
+  private readonly nodes = new Map<Value | Root, Facts>();
+  private readonly queue: Facts[] = [];
+  /** Integers that may be addresses, whose definitions are yet to be read. */
+  private readonly integers: Value[] = [];
+  /** The ops that make a pointer out of bits. */
+  private readonly decoders: Op[] = [];
+
+  constructor(
+    readonly func: Op,
+    private readonly table: RootTable,
+    private readonly known: KnownBits,
+    private readonly layout: DataLayout,
+  ) {
+    const { ir } = known;
+    this.ir = ir;
+    const args = ir.args(ir.body(func));
+    for (const [position, root] of table.enter(func).entries()) if (root) this.seed(args[position], root);
+    ir.walk(func, (op) => this.visit(op));
+    if (this.decoders.length) for (const op of this.accesses) this.followCopy(op);
+    for (const integer of this.integers) this.followInteger(integer);
+    this.solve();
+    for (const op of this.decoders) {
+      if (this.of(ir.result(op)).roots.length) continue;
+      const source = ir.def(op) === llvm.inttoptr ? "an integer that is not derived from a pointer" : "memory that holds no pointer";
+      this.seed(ir.result(op), table.untraced(op, source));
+    }
+    this.solve();
+  }
+
+  of(pointer: Value | Root): Facts {
+    return intern(this.nodes, pointer, () => {
+      const facts = new Facts();
+      if (typeof pointer !== "number") this.merge(facts, [...new Set(pointer.pointees)], pointer.pointees.length ? 1 : WORD);
+      else if (this.ir.type(pointer).kind === "int") this.integers.push(pointer);
+      return facts;
+    });
+  }
+
+  private visit(op: Op): void {
+    const { ir, table } = this;
+    for (let i = ir.edgeCount(op) - 1; i >= 0; i--) {
+      const edge = ir.edge(op, i);
+      for (const [position, arg] of ir.args(ir.target(edge)).entries()) {
+        if (ir.type(arg).kind === "pointer") this.flow(this.of(ir.edgeArg(edge, position)), this.of(arg));
+      }
+    }
+    const def = ir.def(op);
+    if (ACCESSES.includes(def)) this.accesses.push(op);
+    if (ir.resultCount(op) !== 1 || ir.resultType(op).kind !== "pointer") return;
+    const result = ir.result(op);
+    const from = (operand: number, unit = WORD): void => this.flow(this.of(ir.operand(op, operand)), this.of(result), unit);
+    switch (def) {
+      case llvm.alloca:
+        return void this.seed(result, table.ofAlloca(op));
+      case llvm.addressof:
+        return void this.seed(result, table.ofGlobal(ir.attrs(op).symbol("global_name")!, op));
+      case llvm.zero:
+        return void this.seed(result, table.null);
+      case llvm.getelementptr: {
+        const offset = offsetOf(this.known, this.layout, op);
+        this.offsets.set(op, offset);
+        return void from(0, Math.min(unitOf(offset.constant), ...offset.terms.map((term) => unitOf(term.scale))));
+      }
+      case llvm.addrspacecast:
+      case llvm.bitcast:
+      case llvm.freeze:
+        return void from(0);
+      case arith.select:
+        from(1);
+        return void from(2);
+      case llvm.inttoptr:
+        if ((ir.constantBits(ir.operand(op, 0)) ?? NULL_PAGE) < NULL_PAGE) this.seed(result, table.null);
+        this.merge(this.of(result), [], 1);
+        this.decoders.push(op);
+        return void from(0, 1);
+      case llvm.load:
+        this.decoders.push(op);
+        return void this.followLoad(op);
+      default:
+        if (!def.has(Trait.Undefined)) this.seed(result, table.untraced(op, `this '${def.name}'`));
+    }
+  }
+
+  private followLoad(load: Op): void {
+    const { ir } = this;
+    const loaded = this.of(ir.result(load));
+    this.watch(ir.operand(load, 0), (root) => {
+      const isForeign = root.placement && root.space !== "workgroup" && ir.resultType(load).kind === "pointer";
+      if (isForeign) this.merge(loaded, [this.table.untraced(load, `the contents of ${root.description}`)], WORD);
+      else this.flow(this.of(root), loaded);
+    });
+  }
+
+  /** LLVM moves pointers through memory as pointers, as integers of their width, and by memcpy. */
+  private followCopy(op: Op): void {
+    const { ir } = this;
+    if (ir.def(op) === llvm.store) {
+      const type = ir.operandType(op, 0);
+      if (type.kind !== "pointer" && (type.kind !== "int" || type.width !== this.layout.pointerWidth())) return;
+      const stored = this.of(ir.operand(op, 0));
+      this.watch(ir.operand(op, 1), (root) => this.flow(stored, this.of(root)));
+    } else if (ir.def(op) === llvm.memcpy || ir.def(op) === llvm.memmove) {
+      const copied = new Facts();
+      this.watch(ir.operand(op, 1), (root) => this.flow(this.of(root), copied));
+      this.watch(ir.operand(op, 0), (root) => this.flow(copied, this.of(root)));
+    }
+  }
+
+  private followInteger(value: Value): void {
+    const { ir } = this;
+    const op = ir.definingOp(value);
+    if (op && ir.def(op) === llvm.load) return void this.followLoad(op);
+    const sources = op
+      ? (ADDRESS_OPERANDS.get(ir.def(op)) ?? []).map((operand) => ir.operand(op, operand))
+      : ir.incoming(ir.definingBlock(value)).map((edge) => ir.edgeArg(edge, ir.position(value)));
+    for (const source of sources) {
+
+      this.flow(this.of(source), this.of(value), 1);
+    }
+  }
+
+  private seed(pointer: Value, root: Root): void {
+    this.merge(this.of(pointer), [root], WORD);
+  }
+
+  private flow(from: Facts, to: Facts, unit = WORD): void {
+    from.flows.push({ to, unit });
+    if (from.roots.length) this.merge(to, from.roots, Math.min(unit, from.unit));
+  }
+
+  /** Watchers are all attached before `solve` starts. */
+  private watch(pointer: Value, watcher: (root: Root) => void): void {
+    this.of(pointer).watchers.push(watcher);
+  }
+
+  private merge(facts: Facts, roots: readonly Root[], unit: number): void {
+    const merged = union(facts.roots, roots);
+    if (merged === facts.roots && unit >= facts.unit) return;
+    facts.roots = merged;
+    facts.unit = Math.min(unit, facts.unit);
+    if (!facts.isQueued) this.queue.push(facts);
+    facts.isQueued = true;
+  }
+
+  private solve(): void {
+    for (const facts of this.queue) {
+      facts.isQueued = false;
+      while (facts.told < facts.roots.length) {
+        const root = facts.roots[facts.told++];
+        for (const watcher of facts.watchers) watcher(root);
+      }
+      for (const { to, unit } of facts.flows) this.merge(to, facts.roots, Math.min(unit, facts.unit));
+    }
+    this.queue.length = 0;
+  }
+}
+
+const ACCESSES = [llvm.load, llvm.store, llvm.atomicrmw, llvm.cmpxchg, llvm.memcpy, llvm.memmove, llvm.memset];
+
+/** `known` itself where `more` adds nothing. */
+function union(known: readonly Root[], more: readonly Root[]): readonly Root[] {
+  if (known === more || !more.length) return known;
+  if (!known.length) return more;
+  const all = new Set([...known, ...more]);
+  return all.size === known.length ? known : [...all];
+}
