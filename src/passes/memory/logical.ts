@@ -122,7 +122,7 @@ class FunctionLowering {
     if (!def.has(Trait.Call)) ir.fail(op, `'${def.name}' uses a pointer, which a shader cannot do in this op`);
     const callee = ir.attrs(op).symbol("callee");
     if (callee === undefined) ir.fail(op, "a shader cannot call through a function pointer; use a switch");
-    const problem = `a pointer is passed to or from '${fromByteString(callee)}', which is not inlined`;
+    const problem = `a pointer is passed to or from '${fromByteString(callee!)}', which is not inlined`;
     return ir.fail(op, `${problem}; a shader needs its definition in the same module`);
   }
 
