@@ -5,6 +5,7 @@ import { lowerBuiltins } from "./passes/builtins/lower-builtins.ts";
 import { preLegalizeCombine } from "./passes/combine/combine.ts";
 import { splitComposites } from "./passes/composites/split-composites.ts";
 import { emulateFloats } from "./passes/floats/emulate-floats.ts";
+import { saturateFp8Truncf } from "./passes/floats/saturate.ts";
 import { emulateIntegers } from "./passes/integers/emulate-integers.ts";
 import { liftLlvm } from "./passes/lift/lift-llvm.ts";
 import { lowerGpu } from "./passes/lift/lower-gpu.ts";
@@ -35,6 +36,8 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
   const logical = target.addressing === "logical";
   const only = (condition: boolean, ...steps: Step[]): Step[] => (condition ? steps : []);
   return [
+    // Before anything folds a conversion.
+    ...only(saturateFp8, step(saturateFp8Truncf)),
     step(lowerGpu, { target }),
     // What no entry reaches goes first, so that it costs nothing and cannot fail.
     step(selectEntries, { target, exports, entry }),
@@ -56,7 +59,7 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     // These three make integer work, so integers follow them.
     step(legalizeMemory, { target }),
     step(expandMath, { target }),
-    step(emulateFloats, { target, "saturate-fp8-truncf": saturateFp8 }),
+    step(emulateFloats, { target }),
     step(emulateIntegers, { target }),
     // No rule of these makes a type that its input lacked.
     step(canonicalize),
@@ -67,6 +70,6 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
 }
 
 /** The interpreter runs every op, but knows no library functions. */
-export function interpretPipeline(): Step[] {
-  return [step(lowerBuiltins, { target: describeTarget("opencl") })];
+export function interpretPipeline(saturateFp8 = false): Step[] {
+  return [...(saturateFp8 ? [step(saturateFp8Truncf)] : []), step(lowerBuiltins, { target: describeTarget("opencl") })];
 }

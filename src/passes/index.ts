@@ -6,6 +6,7 @@ import { preLegalizeCombine } from "./combine/combine.ts";
 import { splitComposites } from "./composites/split-composites.ts";
 import { arithToAmdgpu } from "./floats/arith-to-amdgpu.ts";
 import { emulateFloats } from "./floats/emulate-floats.ts";
+import { saturateFp8Truncf } from "./floats/saturate.ts";
 import { emulateUnsupportedFloats } from "./floats/unsupported-floats.ts";
 import { emulateIntegers } from "./integers/emulate-integers.ts";
 import { emulateWideInt } from "./integers/wide-int.ts";
@@ -41,6 +42,7 @@ export const passes = [
   describeParameters,
   splitComposites,
   legalizeMemory,
+  saturateFp8Truncf,
   emulateFloats,
   emulateUnsupportedFloats,
   arithToAmdgpu,
