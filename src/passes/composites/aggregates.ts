@@ -1,32 +1,31 @@
 // The ops that take composites of any kind: constants, members, freeze, loads and stores.
 import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { scalarAttr } from "../../ir/attributes.ts";
+import { scalarAttr, symbolAttr } from "../../ir/attributes.ts";
+import { dict } from "../../ir/dict.ts";
 import { isOrdered } from "../../ir/effects.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { OpDef } from "../../ir/op-def.ts";
-import { intType, type Type } from "../../ir/types.ts";
-import type { Bits } from "../../numeric/meaning.ts";
-import { accessedType, isOwnMemory, loadPiece, storePiece } from "../memory/pieces.ts";
+import { intType, type Type, widthOf } from "../../ir/types.ts";
+
+import { isOwnMemory, loadPiece, storePiece } from "../memory/pieces.ts";
 import { memberPosition, overwrite, type Scalars, type Splitting } from "./scalars.ts";
-import { firstScalarAt, forEachPiece, scalarBits, scalarCount, scalarTypes } from "./shapes.ts";
+import { firstScalarAt, forEachPiece, scalarContents, scalarCount } from "./shapes.ts";
 import { regroup } from "./vectors.ts";
 
-function scalarConstant({ build }: Scalars, type: Type, bits: Bits | undefined): Value {
-  if (bits === undefined) return build.value(llvm.undef, [], type);
-  if (type.kind !== "int" && type.kind !== "float" && type.kind !== "index") return build.value(llvm.zero, [], type);
-  return bits ? build.constant(scalarAttr(type, bits), type) : build.int(type, 0);
+function scalarConstant({ build }: Scalars, contents: llvm.Contents): Value {
+  const { kind, type } = contents;
+  if (kind === "scalar") return build.constant(scalarAttr(type, contents.bits), type);
+  if (kind === "address") return build.value(llvm.addressof, [], type, dict({ global_name: symbolAttr(contents.symbol) }));
+  if (kind === "undefined") return build.value(llvm.undef, [], type);
+  return widthOf(type) ? build.int(type, 0) : build.value(llvm.zero, [], type);
 }
 
 const constant: Splitting = (op, scalars) => {
-  const type = scalars.ir.resultType(op);
-  const bits = scalarBits(scalars.ir.attr(op, "value")!, type);
-  return [scalarTypes(type).map((scalar, i) => scalarConstant(scalars, scalar, bits[i]))];
+  const { ir } = scalars;
+  const contents = llvm.contentsOf(ir, ir.result(op)) ?? ir.fail(op, "this constant does not list its elements");
+  return [scalarContents(contents).map((scalar) => scalarConstant(scalars, scalar))];
 };
-
-const zero: Splitting = (op, scalars) => [
-  scalarTypes(scalars.ir.resultType(op)).map((type) => scalarConstant(scalars, type, 0)),
-];
 
 const freeze: Splitting = (op, scalars) => [
   scalars.operand(op, 0).map((scalar) => scalars.build.value(llvm.freeze, [scalar])),
@@ -46,9 +45,9 @@ const insertvalue: Splitting = (op, scalars) => [
 
 function piecesOf(op: Op, { ir, layout }: Scalars): { type: Type; offset: number }[] {
   const pieces: { type: Type; offset: number }[] = [];
-  forEachPiece(layout, accessedType(ir, op), 0, (type, offset) => pieces.push({ type, offset }));
+  forEachPiece(layout, llvm.accessedType(ir, op), 0, (type, offset) => pieces.push({ type, offset }));
   if (pieces.length > 1 && isOrdered(ir, op) && !isOwnMemory(ir, op)) {
-    const problem = `a volatile or atomic access of '${accessedType(ir, op)}' cannot be done whole on this target`;
+    const problem = `a volatile or atomic access of '${llvm.accessedType(ir, op)}' cannot be done whole on this target`;
     ir.fail(op, `${problem}; access its elements one by one`);
   }
   return pieces;
@@ -91,7 +90,7 @@ const cmpxchg: Splitting = (op, { ir, build }) => {
 export const AGGREGATE_SPLITTINGS = new Map<OpDef, Splitting>([
   [arith.constant, constant],
   [llvm.constant, constant],
-  [llvm.zero, zero],
+  [llvm.zero, constant],
   [llvm.freeze, freeze],
   [llvm.extractvalue, extractvalue],
   [llvm.insertvalue, insertvalue],

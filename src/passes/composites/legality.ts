@@ -1,8 +1,8 @@
 // Which types a target can hold whole, in registers and in memory.
+import { isAggregate } from "../../dialects/llvm/index.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 
-export const isAggregate = (type: Type): boolean => type.kind === "struct" || type.kind === "array";
 export const isComposite = (type: Type): boolean => type.kind === "vector" || isAggregate(type);
 
 export class Legality {

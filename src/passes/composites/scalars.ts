@@ -10,7 +10,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { i64, type Type } from "../../ir/types.ts";
 import type { Converter, Parts } from "../../rewrite/convert.ts";
 import { MAX_PARTS } from "../../support/limits.ts";
-import { isAggregate } from "./legality.ts";
+
 import { membersOf, scalarCount } from "./shapes.ts";
 
 /** Gives the scalars of each result of an op. */
@@ -76,7 +76,7 @@ export class Scalars {
         build.value(vector.extract, [value], type.element, vector.positionAttrs([i]));
       return Array.from({ length: type.length }, lane);
     }
-    if (!isAggregate(type)) return [value];
+    if (!llvm.isAggregate(type)) return [value];
     return membersOf(type).flatMap((member, i) =>
       this.takeApart(build.value(llvm.extractvalue, [value], member, memberPosition(i))),
     );
@@ -85,7 +85,7 @@ export class Scalars {
   private putTogether(type: Type, scalars: Parts): Value {
     const { build } = this;
     if (type.kind === "vector") return build.value(vector.fromElements, scalars, type);
-    if (!isAggregate(type)) return scalars[0];
+    if (!llvm.isAggregate(type)) return scalars[0];
     let [whole, next] = [build.poison(type), 0];
     for (const [i, member] of membersOf(type).entries()) {
       const part = this.putTogether(member, scalars.slice(next, next + scalarCount(member)));

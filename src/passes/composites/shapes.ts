@@ -1,10 +1,11 @@
 // The scalars inside a struct, array or vector: their order, their types, and where they lie in memory.
-import type { Attr } from "../../ir/attributes.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { intern } from "../../ir/interned.ts";
-import { type StructType, type Type, widthOf } from "../../ir/types.ts";
-import { type Bits, toBits } from "../../numeric/meaning.ts";
+import type { StructType, Type } from "../../ir/types.ts";
+
 import { hasParts, partsOf } from "../../rewrite/bytes.ts";
+import { isComposite } from "./legality.ts";
 
 const memberStarts = new Map<StructType, readonly number[]>();
 
@@ -37,14 +38,10 @@ export function scalarTypes(type: Type): Type[] {
 export function firstScalarAt(whole: Type, position: readonly number[]): number {
   let [type, first] = [whole, 0];
   for (const index of position) {
-    first += type.kind === "struct" ? startsOf(type)[index] : index * scalarCount(memberAt(type, index));
-    type = memberAt(type, index);
+    first += type.kind === "struct" ? startsOf(type)[index] : index * scalarCount(llvm.memberType(type, index)!);
+    type = llvm.memberType(type, index)!;
   }
   return first;
-}
-
-export function memberAt(type: Type, index: number): Type {
-  return type.kind === "struct" ? type.members[index] : (type as { element: Type }).element;
 }
 
 /** Visits, in order, what has an address of its own: each scalar, and each vector whose lanes are not whole bytes. */
@@ -59,19 +56,8 @@ export function forEachPiece(
   for (const part of partsOf(layout, type)) forEachPiece(layout, part.type, offset + part.offset, visit);
 }
 
-/** The bits of each scalar of a constant; undefined where it is undef or poison. */
-export function scalarBits(attr: Attr, type: Type): (Bits | undefined)[] {
-  switch (attr.kind) {
-    case "int":
-    case "float":
-      return new Array(scalarCount(type)).fill(toBits(attr.bits, widthOf(type) || widthOf(attr.type)));
-    case "string":
-      return Array.from(attr.value, (character) => character.charCodeAt(0));
-    case "dense":
-      return Array.from({ length: scalarCount(type) }, (_, lane) => attr.at(lane));
-    case "array":
-      return attr.elements.flatMap((element, i) => scalarBits(element, memberAt(type, i)));
-    default:
-      return scalarTypes(type).map((scalar) => (`${attr}` === "#llvm.zero" ? toBits(0, widthOf(scalar)) : undefined));
-  }
+/** The scalars of a constant, in order. */
+export function scalarContents(contents: llvm.Contents): llvm.Contents[] {
+  if (!isComposite(contents.type)) return [contents];
+  return scalarCount(contents.type) ? llvm.membersOf(contents).flatMap(scalarContents) : [];
 }

@@ -15,7 +15,6 @@ import { i1, scalarOf, type Type } from "../../ir/types.ts";
 import { type Conversion, type Converter, convertTypes, type Parts } from "../../rewrite/convert.ts";
 import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Target } from "../../target/target.ts";
-import { accessedType } from "../memory/pieces.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { AGGREGATE_SPLITTINGS } from "./aggregates.ts";
 import { isComposite, Legality } from "./legality.ts";
@@ -108,7 +107,7 @@ class Splitter implements Conversion {
   private lacksForm(op: Op, def: OpDef): boolean {
     const { ir, legality } = this;
     if (def === llvm.load || def === llvm.store) {
-      return isComposite(accessedType(ir, op)) && !legality.stores(accessedType(ir, op));
+      return isComposite(llvm.accessedType(ir, op)) && !legality.stores(llvm.accessedType(ir, op));
     }
     if (def === llvm.bitcast || def === vector.bitcast) {
       return !legality.stores(ir.operandType(op, 0)) || !legality.stores(ir.resultType(op));

@@ -10,7 +10,6 @@ import { i32, intType, type Type, widthOf } from "../../ir/types.ts";
 import type { Address, AddressBuild } from "./addresses.ts";
 import { Copier, type Source, STRAIGHT_BYTES } from "./copies.ts";
 import { OrderedAccesses, updated } from "./ordered.ts";
-import { accessAlignment, accessedPointer, accessedType, operandAlignment } from "./pieces.ts";
 import { isPointer, type Pointers } from "./pointers.ts";
 import { type Root, WORD } from "./roots.ts";
 import { isWholeWords, StoreQueue } from "./stores.ts";
@@ -58,9 +57,9 @@ export class Accesses {
   private access(op: Op): void {
     const { ir, layout } = this;
     const def = ir.def(op);
-    const pointer = accessedPointer(ir, op);
+    const pointer = llvm.accessedPointer(ir, op);
     const traced = def === llvm.load ? this.pointers.traced(op, pointer) : this.writable(op, pointer);
-    const address = this.build.anchored(traced, accessAlignment(ir, layout, op));
+    const address = this.build.anchored(traced, llvm.alignmentOf(ir, op, layout));
     const type = this.bitsType(op);
     const values = def === llvm.store ? [ir.operand(op, 0)] : ir.operands(op).slice(1);
     const operands = values.map((value) => (isPointer(ir, value) ? this.storedPointer(op, value, address) : value));
@@ -68,13 +67,13 @@ export class Accesses {
       ? this.orderedAccess(op, address, type, operands)
       : this.plainAccess(op, address, type, operands);
     if (old === undefined) return;
-    if (accessedType(ir, op).kind === "pointer") this.pointers.fromBits(op, old);
+    if (llvm.accessedType(ir, op).kind === "pointer") this.pointers.fromBits(op, old);
     else if (def === llvm.cmpxchg) this.replacePair(op, old);
     else ir.replaceUses(ir.result(op), old);
   }
 
   private bitsType(op: Op): Type {
-    const type = accessedType(this.ir, op);
+    const type = llvm.accessedType(this.ir, op);
     if (type.kind === "pointer" && this.ir.def(op) !== llvm.cmpxchg) return intType(this.layout.bitSize(type));
     if (type.kind === "int" || type.kind === "float") return type;
     return this.ir.fail(op, `a shader cannot do this '${this.ir.def(op).name}' of the type '${type}'`);
@@ -151,11 +150,11 @@ export class Accesses {
   private copy(op: Op): void {
     const { ir, build } = this;
     const [destination, second, length] = ir.operands(op);
-    const to = build.aligned(this.writable(op, destination), operandAlignment(ir, op, 0));
+    const to = build.aligned(this.writable(op, destination), llvm.operandAlignment(ir, op, 0));
     const from: Source =
       ir.def(op) === llvm.memset
         ? { fill: this.codec.bytes.splat(this.memory.freeze(second), i32) }
-        : build.aligned(this.pointers.traced(op, second), operandAlignment(ir, op, 1));
+        : build.aligned(this.pointers.traced(op, second), llvm.operandAlignment(ir, op, 1));
     const size = ir.constantBits(length);
     if (isOrdered(ir, op)) this.settle();
     if (size !== undefined && size <= STRAIGHT_BYTES) this.copier.short(to, from, Number(size));

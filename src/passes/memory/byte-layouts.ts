@@ -11,9 +11,7 @@ import { arrayType, type IntType, i8, i64, intType, pointerType, structType, typ
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
 import { memberPosition } from "../composites/scalars.ts";
-import { hasInitializer, Image, type Relocation } from "./initializers.ts";
-import { stepsOf } from "./offsets.ts";
-import { pastBytes } from "./pieces.ts";
+import { type Image, imageOf } from "./initializers.ts";
 
 const POINTEE_ATTRS = ["llvm.byval", "llvm.byref", "llvm.sret"];
 
@@ -27,16 +25,18 @@ export class ByteLayouts {
   constructor(
     private readonly build: Build,
     private readonly layout: DataLayout,
-    target: Target,
-  ) {
+    private readonly target: Target,
+) {
     this.ir = build.ir;
     // Memory may hold any integer that the target can load, whether or not it can compute on it.
     this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] });
     this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
-    this.isComputable = (type) => type.kind === "int" && target.integerWidths.includes(type.width);
+    
   }
 
-  private readonly isComputable: (type: Type) => boolean;
+  private isComputable(type: Type): boolean {
+return type.kind === "int" && this.target.integerWidths.includes(type.width);
+}
 
   private asBytes(type: Type): Type {
     return arrayType(Math.max(1, this.layout.stride(type)), i8);
@@ -77,31 +77,31 @@ export class ByteLayouts {
       }
       return;
     }
-    const { steps, constant } = stepsOf(ir, this.layout, op);
-    const bytes = steps.reduce(
-      (sum, [index, stride]) => build.add(build.mul(build.resize(index, offsetType, true), BigInt(stride)), sum),
-      build.int(offsetType, constant),
+    const { terms, offset } = llvm.gepDisplacement(ir, op, this.layout);
+const bytes = terms.reduce((sum, { value: index, stride }) => build.add(build.mul(build.resize(index, offsetType, true), BigInt(stride)), sum),
+      build.int(offsetType, offset),
     );
-    ir.replaceOp(op, [pastBytes(build, ir.operand(op, 0), { bytes })]);
+    ir.replaceOp(op, [llvm.buildGep(build, ir.operand(op, 0), i8, [{ value: bytes }])]);
   }
 
   global(op: Op): void {
     const { ir } = this;
     const type = ir.attrs(op).typeAt("global_type")!;
     if (this.legality.stores(type)) return;
-    if (!hasInitializer(ir, op)) return void this.retype(op, "global_type", this.asBytes(type));
-    const isUndefined = ir.body(op) && ir.isUndefined(ir.operand(ir.lastOp(ir.body(op))!, 0));
-    const image = new Image(ir, this.layout, op);
+    const contents = llvm.initialContents(ir, op);
+    if (!contents) return void this.retype(op, "global_type", this.asBytes(type));
+    const image = imageOf(ir, this.layout, op, contents);
     if (ir.body(op)) ir.eraseBlock(ir.body(op));
     ir.setAttr(op, "value", undefined);
-    if (!image.isZero && !image.relocations.length) {
+    if (image?.bytes.length && !image.relocations.length) {
       this.retype(op, "global_type", this.asBytes(type));
-      return void ir.setAttr(op, "value", textOf(image, 0, image.size));
+      return void ir.setAttr(op, "value", textOf(image.bytes));
     }
     const { build } = this;
     build.atEnd(ir.createBlock(ir.region(op)));
-    const value = image.relocations.length ? this.withPointers(image) : build.value(isUndefined ? llvm.undef : llvm.zero, [], this.asBytes(type));
-    build.op(llvm.returnOp, [value]);
+    const blank = contents.kind === "undefined" ? llvm.undef : llvm.zero;
+    const value = image?.relocations.length ? this.withPointers(image) : build.value(blank, [], this.asBytes(type));
+build.op(llvm.returnOp, [value]);
     this.retype(op, "global_type", ir.type(value));
   }
 
@@ -111,31 +111,32 @@ export class ByteLayouts {
     const members: Value[] = [];
     let end = 0;
     const bytesUpTo = (offset: number): void => {
-      const attrs = dict({ value: textOf(image, end, offset) });
+      const attrs = dict({ value: textOf(image.bytes.subarray(end, offset)) });
       if (offset > end) members.push(build.value(llvm.constant, [], arrayType(offset - end, i8), attrs));
     };
-    for (const relocation of image.relocations.sort((a, b) => a.at - b.at)) {
+    for (const relocation of image.relocations) {
       bytesUpTo(relocation.at);
       members.push(this.pointer(relocation));
       end = relocation.at + this.layout.storeSize(relocation.type);
     }
-    bytesUpTo(image.size);
+    bytesUpTo(image.bytes.length);
     const type = structType(this.ir.types(members), true);
     const insert = (whole: Value, member: Value, i: number): Value =>
       build.value(llvm.insertvalue, [whole, member], type, memberPosition(i));
     return members.reduce(insert, build.value(llvm.undef, [], type));
   }
 
-  private pointer({ symbol, addend, type }: Relocation): Value {
+  private pointer({ symbol, offset, type }: llvm.Relocation): Value {
     const { ir, build } = this;
     this.symbols ??= symbolsOf(ir, ir.module);
     const own = pointerType(ir.attrs(this.symbols.get(symbol)!).int("addr_space"));
-    const pointer = pastBytes(build, build.value(llvm.addressof, [], own, dict({ global_name: symbolAttr(symbol) })), addend);
-    if (type === own) return pointer;
+    const start = build.value(llvm.addressof, [], own, dict({ global_name: symbolAttr(symbol) }));
+const pointer = llvm.buildByteOffset(build, start, offset);
+if (type === own) return pointer;
     return build.value(type.kind === "pointer" ? llvm.addrspacecast : llvm.ptrtoint, [pointer], type);
   }
 }
 
-function textOf(image: Image, start: number, end: number): Attr {
-  return stringAttr(Array.from(image.bytes.subarray(start, end), (byte) => String.fromCharCode(byte)).join(""));
+function textOf(bytes: Uint8Array): Attr {
+  return stringAttr(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }

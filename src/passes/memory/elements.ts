@@ -9,7 +9,6 @@ import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { f32 } from "../../ir/types.ts";
 import type { Legality } from "../composites/legality.ts";
-import { accessAlignment, accessedPointer, accessedType, operandAlignment } from "./pieces.ts";
 import { WORD } from "./roots.ts";
 import type { Trace } from "./trace.ts";
 
@@ -34,7 +33,7 @@ export function chooseElements(ir: Ir, layout: DataLayout, legality: Legality, t
     } else if (def === llvm.memset) {
       if (!clearsWords(ir, op)) note(ir.operand(op, 0), false);
     } else if (!clearsWordsByStore(ir, layout, op)) {
-      note(accessedPointer(ir, op), isFloatAccess(ir, layout, op) && !movesBits(ir, legality, op));
+      note(llvm.accessedPointer(ir, op), isFloatAccess(ir, layout, op) && !movesBits(ir, legality, op));
     }
   }
 }
@@ -42,18 +41,18 @@ export function chooseElements(ir: Ir, layout: DataLayout, legality: Legality, t
 /** Zero words suit either kind of root. */
 function clearsWords(ir: Ir, memset: Op): boolean {
   const size = Number(ir.constantBits(ir.operand(memset, 2)) ?? 1);
-  return ir.constantBits(ir.operand(memset, 1)) === 0 && size % WORD === 0 && operandAlignment(ir, memset, 0) >= WORD;
+  return ir.constantBits(ir.operand(memset, 1)) === 0 && size % WORD === 0 && llvm.operandAlignment(ir, memset, 0) >= WORD;
 }
 
 function clearsWordsByStore(ir: Ir, layout: DataLayout, op: Op): boolean {
   if (ir.def(op) !== llvm.store || ir.attrs(op).has("ordering")) return false;
   const isZero = Number(ir.constantBits(ir.operand(op, 0))) === 0 && ir.operandType(op, 0) !== f32;
-  return isZero && layout.storeSize(ir.operandType(op, 0)) % WORD === 0 && accessAlignment(ir, layout, op) >= WORD;
+  return isZero && layout.storeSize(ir.operandType(op, 0)) % WORD === 0 && llvm.alignmentOf(ir, op, layout) >= WORD;
 }
 
 function isFloatAccess(ir: Ir, layout: DataLayout, op: Op): boolean {
   const isPlain = (ir.def(op) === llvm.load || ir.def(op) === llvm.store) && !ir.attrs(op).has("ordering");
-  return isPlain && accessedType(ir, op) === f32 && accessAlignment(ir, layout, op) >= WORD && !layout.bigEndian;
+  return isPlain && llvm.accessedType(ir, op) === f32 && llvm.alignmentOf(ir, op, layout) >= WORD && !layout.bigEndian;
 }
 
 function movesBits(ir: Ir, legality: Legality, access: Op): boolean {

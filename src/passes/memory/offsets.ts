@@ -4,10 +4,11 @@
 // on narrower ones it is only where it cannot wrap.
 import type { KnownBits } from "../../analysis/known-bits.ts";
 import * as arith from "../../dialects/arith/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { type Type, widthOf } from "../../ir/types.ts";
+import { widthOf } from "../../ir/types.ts";
 import { toSigned } from "../../numeric/meaning.ts";
 import { WORD } from "./roots.ts";
 
@@ -31,30 +32,10 @@ export interface Offset {
 /** The largest of 1, 2 and 4 that divides `bytes`. */
 export const unitOf = (bytes: number): number => (bytes | WORD) & -(bytes | WORD);
 
-export const DYNAMIC_INDEX = -(2 ** 31);
-
-/** A getelementptr's indices, each with the bytes that one step of it moves, and the offsets of the members it names. */
-export function stepsOf(ir: Ir, layout: DataLayout, gep: Op): { steps: [Value, number][]; constant: bigint } {
-  const steps: [Value, number][] = [];
-  let type = ir.attrs(gep).typeAt("elem_type")!;
-  let [constant, operand] = [0n, 1];
-  for (const [depth, index] of ir.attrs(gep).ints("rawConstantIndices")!.entries()) {
-    if (depth && type.kind === "struct") {
-      constant += BigInt(layout.memberOffset(type, index));
-      type = type.members[index];
-      continue;
-    }
-    if (depth) type = (type as { element: Type }).element;
-    if (index === DYNAMIC_INDEX) steps.push([ir.operand(gep, operand++), layout.stride(type)]);
-    else constant += BigInt(index) * BigInt(layout.stride(type));
-  }
-  return { steps, constant };
-}
-
 export function offsetOf(known: KnownBits, layout: DataLayout, gep: Op): Offset {
-  const { steps, constant } = stepsOf(known.ir, layout, gep);
-  const offset = { terms: [] as Term[], constant: wrap(constant) };
-  for (const [index, stride] of steps) addIndex(known, offset, index, stride);
+  const { terms, offset: constant } = llvm.gepDisplacement(known.ir, gep, layout);
+  const offset = { terms: [] as Term[], constant: times(constant, 1) };
+  for (const { value, stride } of terms) addIndex(known, offset, value, stride);
   return offset;
 }
 

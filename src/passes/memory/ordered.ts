@@ -7,7 +7,6 @@ import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { i32, type Type } from "../../ir/types.ts";
 import type { Address, AddressBuild } from "./addresses.ts";
-import { accessedType } from "./pieces.ts";
 import { type Root, WORD } from "./roots.ts";
 import { NATIVE_UPDATES, UPDATES, untilExchanged } from "./updates.ts";
 import type { WordCodec } from "./values.ts";
@@ -57,7 +56,7 @@ export class OrderedAccesses {
     const size = this.layout.storeSize(type);
     if (size !== 3 && most + size <= WORD) return;
     const isAtomic = ir.attrs(op).has("ordering") || ir.def(op) === llvm.cmpxchg;
-    const access = `${isAtomic ? "an atomic" : "a volatile"} access of ${8 * size} bits ('${accessedType(ir, op)}')`;
+    const access = `${isAtomic ? "an atomic" : "a volatile"} access of ${8 * size} bits ('${llvm.accessedType(ir, op)}')`;
     const problem = size === 3 || size > WORD ? access : `${access} that is not aligned`;
     const advice = isAtomic ? "use 32-bit atomics" : "drop 'volatile', or access the words one by one";
     ir.fail(op, `${problem} cannot be done whole in a shader, which has only aligned 32-bit accesses; ${advice}`);

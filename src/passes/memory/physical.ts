@@ -20,9 +20,7 @@ import { Legality } from "../composites/legality.ts";
 import { memberPosition } from "../composites/scalars.ts";
 import { repeat } from "./copies.ts";
 import { ByteLayouts } from "./byte-layouts.ts";
-import {
-  accessAlignment, type ByteCount, accessedType, alignmentAttrs, isOwnMemory, loadPiece, operandAlignment, pastBytes, storePiece,
-} from "./pieces.ts";
+import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
 import { NATIVE_UPDATES, UPDATES, untilExchanged } from "./updates.ts";
 
 const MAX_STRAIGHT_ACCESSES = 16;
@@ -83,13 +81,13 @@ class Legalizer {
   }
 
   private refuse(op: Op): never {
-    const access = `a volatile or atomic access of '${accessedType(this.ir, op)}'`;
+    const access = `a volatile or atomic access of '${llvm.accessedType(this.ir, op)}'`;
     return this.ir.fail(op, `${access} cannot be done whole on this target; use a type that it has`);
   }
 
   private access(op: Op): void {
     const { ir, build, bytes, layout } = this;
-    const type = accessedType(ir, op);
+    const type = llvm.accessedType(ir, op);
     if (this.isWhole(type)) return;
     const pieces = this.cover(layout.storeSize(type));
     if (pieces.length > 1 && isOrdered(ir, op) && !isOwnMemory(ir, op)) this.refuse(op);
@@ -105,7 +103,7 @@ class Legalizer {
 
   private atomic(op: Op): void {
     const { ir, build, bytes } = this;
-    const type = accessedType(ir, op);
+    const type = llvm.accessedType(ir, op);
     const integer = intType(this.layout.bitSize(type));
     if (!this.legality.stores(integer)) this.refuse(op);
     const kind = ir.attrs(op).keyword("bin_op");
@@ -128,7 +126,7 @@ class Legalizer {
       success_ordering: ordering,
       failure_ordering: ordering.family.of("monotonic"),
       syncscope: ir.attr(atomicrmw, "syncscope"),
-      alignment: intAttr(i64, accessAlignment(ir, this.layout, atomicrmw)),
+      alignment: intAttr(i64, llvm.alignmentOf(ir, atomicrmw, this.layout)),
     });
   }
 
@@ -137,25 +135,23 @@ class Legalizer {
     const { ir, build } = this;
     const [to, second, length] = ir.operands(op);
     const isMove = ir.def(op) === llvm.memmove;
-    const alignment = Math.min(operandAlignment(ir, op, 0), isMove ? operandAlignment(ir, op, 1) : Infinity);
+    const alignment = Math.min(llvm.operandAlignment(ir, op, 0), isMove ? llvm.operandAlignment(ir, op, 1) : Infinity);
     const size = this.sizes.find((each) => each <= alignment && each <= 2 ** this.known.trailingZeros(length))!;
-    const attrs = alignmentAttrs(size).with("volatile_", isOrdered(ir, op) ? unitAttr : undefined);
-    const filler = isMove ? undefined : this.bytes.splat(second, bytesType(size));
-    const read = (at: ByteCount): Value => filler ?? build.value(llvm.load, [pastBytes(build, second, at)], bytesType(size), attrs);
-    const write = (at: ByteCount, value: Value): void => void build.op(llvm.store, [value, pastBytes(build, to, at)], [], attrs);
-    const known = Number(ir.constantBits(length));
+    const attrs = dict({ volatile_: isOrdered(ir, op) ? unitAttr : undefined });
+    const element = bytesType(size);
+    const filler = isMove ? undefined : this.bytes.splat(second, element);
+    const read = (at: llvm.GepIndex): Value => filler ?? llvm.buildLoad(build, element, llvm.buildGep(build, second, element, [at]), size, attrs);
+    const write = (at: llvm.GepIndex, value: Value): Op => llvm.buildStore(build, value, llvm.buildGep(build, to, element, [at]), size, attrs);
+const known = Number(ir.constantBits(length));
     if (known / size <= MAX_STRAIGHT_ACCESSES) {
-      const values = Array.from({ length: known / size }, (_, i) => read(i * size));
-      for (const [i, value] of values.entries()) write(i * size, value);
+      const values = Array.from({ length: known / size }, (_, i) => read({ constant: i }));
+      for (const [i, value] of values.entries()) write({ constant: i }, value);
       return void ir.erase(op);
     }
     const { offsetType } = this.layouts;
     const count = build.shrU(build.resize(length, offsetType), BigInt(Math.log2(size)));
     const loop = (backwards: boolean) => (): Value[] => {
-      repeat(build, count, backwards, (i) => {
-        const at = { bytes: build.mul(i, BigInt(size)) };
-        write(at, read(at));
-      });
+      repeat(build, count, backwards, (value) => write({ value }, read({ value })));
       return [];
     };
     const address = (pointer: Value): Value => build.value(llvm.ptrtoint, [pointer], offsetType);

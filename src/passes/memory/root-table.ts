@@ -7,7 +7,7 @@ import type { Op } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { offsetBits } from "./encoding.ts";
-import { hasInitializer, Image } from "./initializers.ts";
+import { type Image, imageOf, relocate, wordsOf } from "./initializers.ts";
 import { parameterName } from "./parameters.ts";
 import { MAX_ROOT_BYTES, Root, type RootSpec } from "./roots.ts";
 import { AddressSpace } from "./spaces.ts";
@@ -110,15 +110,15 @@ export class RootTable {
       this.shared.get(name) ?? this.own.get(name) ?? this.makeGlobal(name, at, unfilled);
     const found = find(symbol, user);
     for (const [root, image] of unfilled) {
-      for (const { at, type, symbol: pointee, addend } of image.relocations) {
-        const target = find(pointee, root.origin);
-        const start = BigInt(this.tagOf(target)) << BigInt(offsetBits(this.layout.bitSize(type)));
-        image.putBits(start + BigInt(addend), at, this.layout.storeSize(type));
+      for (const relocation of image.relocations) {
+        const target = find(relocation.symbol, root.origin);
+        const start = BigInt(this.tagOf(target)) << BigInt(offsetBits(this.layout.bitSize(relocation.type)));
+        relocate(image, this.layout, relocation, start + BigInt(relocation.offset));
         root.pointees.push(target);
       }
-      root.initial = image.words();
+      root.initial = wordsOf(image);
     }
-    return found;
+return found;
   }
 
   private makeGlobal(name: string, user: Op, unfilled: [Root, Image][]): Root {
@@ -131,12 +131,14 @@ export class RootTable {
       if (!spec.size) ir.fail(origin, `${spec.description} has no length; give it one, or make it a 'local' parameter`);
       return this.remember(this.shared, name, this.add(name, { ...spec, space: "workgroup" }));
     }
-    if (!hasInitializer(ir, origin)) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
+    const contents = llvm.initialContents(ir, origin);
+if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
     const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
     const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
-    const image = new Image(ir, layout, origin);
-    unfilled.push([root, image]);
-    return this.remember(isConstant && !image.relocations.length ? this.shared : this.own, name, root);
+    const image = imageOf(ir, layout, origin, contents);
+if (image) unfilled.push([root, image]);
+else root.initial = [0];
+    return this.remember(isConstant && !image?.relocations.length ? this.shared : this.own, name, root);
   }
 
   private remember(table: Map<string, Root>, name: string, root: Root): Root {
