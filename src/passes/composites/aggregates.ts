@@ -16,7 +16,8 @@ import { regroup } from "./vectors.ts";
 function scalarConstant({ build }: Scalars, contents: llvm.Contents): Value {
   const { kind, type } = contents;
   if (kind === "scalar") return build.constant(scalarAttr(type, contents.bits), type);
-  if (kind === "address") return build.value(llvm.addressof, [], type, dict({ global_name: symbolAttr(contents.symbol) }));
+  if (kind === "address")
+    return build.value(llvm.addressof, [], type, dict({ global_name: symbolAttr(contents.symbol) }));
   if (kind === "undefined") return build.value(llvm.undef, [], type);
   return widthOf(type) ? build.int(type, 0) : build.value(llvm.zero, [], type);
 }

@@ -26,17 +26,16 @@ export class ByteLayouts {
     private readonly build: Build,
     private readonly layout: DataLayout,
     private readonly target: Target,
-) {
+  ) {
     this.ir = build.ir;
     // Memory may hold any integer that the target can load, whether or not it can compute on it.
     this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] });
     this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
-    
   }
 
   private isComputable(type: Type): boolean {
-return type.kind === "int" && this.target.integerWidths.includes(type.width);
-}
+    return type.kind === "int" && this.target.integerWidths.includes(type.width);
+  }
 
   private asBytes(type: Type): Type {
     return arrayType(Math.max(1, this.layout.stride(type)), i8);
@@ -78,7 +77,9 @@ return type.kind === "int" && this.target.integerWidths.includes(type.width);
       return;
     }
     const { terms, offset } = llvm.gepDisplacement(ir, op, this.layout);
-const bytes = terms.reduce((sum, { value: index, stride }) => build.add(build.mul(build.resize(index, offsetType, true), BigInt(stride)), sum),
+    const bytes = terms.reduce(
+      (sum, { value: index, stride }) =>
+        build.add(build.mul(build.resize(index, offsetType, true), BigInt(stride)), sum),
       build.int(offsetType, offset),
     );
     ir.replaceOp(op, [llvm.buildGep(build, ir.operand(op, 0), i8, [{ value: bytes }])]);
@@ -101,7 +102,7 @@ const bytes = terms.reduce((sum, { value: index, stride }) => build.add(build.mu
     build.atEnd(ir.createBlock(ir.region(op)));
     const blank = contents.kind === "undefined" ? llvm.undef : llvm.zero;
     const value = image?.relocations.length ? this.withPointers(image) : build.value(blank, [], this.asBytes(type));
-build.op(llvm.returnOp, [value]);
+    build.op(llvm.returnOp, [value]);
     this.retype(op, "global_type", ir.type(value));
   }
 
@@ -131,8 +132,8 @@ build.op(llvm.returnOp, [value]);
     this.symbols ??= symbolsOf(ir, ir.module);
     const own = pointerType(ir.attrs(this.symbols.get(symbol)!).int("addr_space"));
     const start = build.value(llvm.addressof, [], own, dict({ global_name: symbolAttr(symbol) }));
-const pointer = llvm.buildByteOffset(build, start, offset);
-if (type === own) return pointer;
+    const pointer = llvm.buildByteOffset(build, start, offset);
+    if (type === own) return pointer;
     return build.value(type.kind === "pointer" ? llvm.addrspacecast : llvm.ptrtoint, [pointer], type);
   }
 }

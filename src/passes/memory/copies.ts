@@ -62,7 +62,8 @@ export class Copier {
 
   private phases(to: Address, from: Source, size: Value, granule: number): ((backwards: boolean) => void)[] {
     const { build } = this;
-    const gap = to.unit === WORD ? build.word(-to.constant & 3) : build.and(build.sub(build.word(0), build.count(to, 1)), 3n);
+    const gap =
+      to.unit === WORD ? build.word(-to.constant & 3) : build.and(build.sub(build.word(0), build.count(to, 1)), 3n);
     const head = build.binary(arith.minui, gap, size);
     const rest = build.sub(size, head);
     const words = build.shrU(rest, 2n);

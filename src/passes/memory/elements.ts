@@ -41,7 +41,9 @@ export function chooseElements(ir: Ir, layout: DataLayout, legality: Legality, t
 /** Zero words suit either kind of root. */
 function clearsWords(ir: Ir, memset: Op): boolean {
   const size = Number(ir.constantBits(ir.operand(memset, 2)) ?? 1);
-  return ir.constantBits(ir.operand(memset, 1)) === 0 && size % WORD === 0 && llvm.operandAlignment(ir, memset, 0) >= WORD;
+  return (
+    ir.constantBits(ir.operand(memset, 1)) === 0 && size % WORD === 0 && llvm.operandAlignment(ir, memset, 0) >= WORD
+  );
 }
 
 function clearsWordsByStore(ir: Ir, layout: DataLayout, op: Op): boolean {

@@ -82,13 +82,15 @@ export class OrderedAccesses {
       memory.store(root, place.index, this.codec.toWords(operands[0])[0].bits, true);
       return [];
     }
-    const old = (root.isShared && this.native(op, root, place, type, operands)) || this.update(op, root, place, type, operands);
+    const old =
+      (root.isShared && this.native(op, root, place, type, operands)) || this.update(op, root, place, type, operands);
     return isStore ? [] : [old];
   }
 
   private native(op: Op, root: Root, { index }: Place, type: Type, operands: readonly Value[]): Value | undefined {
     const { ir, layout } = this;
-    const kind = ir.def(op) === llvm.cmpxchg ? "compare_exchange" : NATIVE_UPDATES[ir.attrs(op).keyword("bin_op") ?? "xchg"];
+    const kind =
+      ir.def(op) === llvm.cmpxchg ? "compare_exchange" : NATIVE_UPDATES[ir.attrs(op).keyword("bin_op") ?? "xchg"];
     const isOrderless = kind === "exchange" || kind === "compare_exchange";
     if (!kind || layout.storeSize(type) !== WORD || (layout.bigEndian && !isOrderless)) return undefined;
     const words = operands.map((operand) => this.codec.toWords(operand)[0].bits);

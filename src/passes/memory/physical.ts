@@ -18,8 +18,8 @@ import { Bytes, bytesType } from "../../rewrite/bytes.ts";
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
 import { memberPosition } from "../composites/scalars.ts";
-import { repeat } from "./copies.ts";
 import { ByteLayouts } from "./byte-layouts.ts";
+import { repeat } from "./copies.ts";
 import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
 import { NATIVE_UPDATES, UPDATES, untilExchanged } from "./updates.ts";
 
@@ -92,7 +92,10 @@ class Legalizer {
     const pieces = this.cover(layout.storeSize(type));
     if (pieces.length > 1 && isOrdered(ir, op) && !isOwnMemory(ir, op)) this.refuse(op);
     if (ir.def(op) === llvm.load) {
-      const loaded = pieces.map(([offset, size]) => ({ offset, value: loadPiece(build, layout, op, offset, bytesType(size)) }));
+      const loaded = pieces.map(([offset, size]) => ({
+        offset,
+        value: loadPiece(build, layout, op, offset, bytesType(size)),
+      }));
       return void ir.replaceOp(op, [bytes.assemble(loaded, type)]);
     }
     for (const [offset, size] of pieces) {
@@ -140,9 +143,11 @@ class Legalizer {
     const attrs = dict({ volatile_: isOrdered(ir, op) ? unitAttr : undefined });
     const element = bytesType(size);
     const filler = isMove ? undefined : this.bytes.splat(second, element);
-    const read = (at: llvm.GepIndex): Value => filler ?? llvm.buildLoad(build, element, llvm.buildGep(build, second, element, [at]), size, attrs);
-    const write = (at: llvm.GepIndex, value: Value): Op => llvm.buildStore(build, value, llvm.buildGep(build, to, element, [at]), size, attrs);
-const known = Number(ir.constantBits(length));
+    const read = (at: llvm.GepIndex): Value =>
+      filler ?? llvm.buildLoad(build, element, llvm.buildGep(build, second, element, [at]), size, attrs);
+    const write = (at: llvm.GepIndex, value: Value): Op =>
+      llvm.buildStore(build, value, llvm.buildGep(build, to, element, [at]), size, attrs);
+    const known = Number(ir.constantBits(length));
     if (known / size <= MAX_STRAIGHT_ACCESSES) {
       const values = Array.from({ length: known / size }, (_, i) => read({ constant: i }));
       for (const [i, value] of values.entries()) write({ constant: i }, value);
@@ -155,7 +160,13 @@ const known = Number(ir.constantBits(length));
       return [];
     };
     const address = (pointer: Value): Value => build.value(llvm.ptrtoint, [pointer], offsetType);
-    if (isMove) build.if(build.compare("ult", build.sub(address(to), address(second)), build.resize(length, offsetType)), [], loop(true), loop(false));
+    if (isMove)
+      build.if(
+        build.compare("ult", build.sub(address(to), address(second)), build.resize(length, offsetType)),
+        [],
+        loop(true),
+        loop(false),
+      );
     else loop(false)();
     ir.erase(op);
   }

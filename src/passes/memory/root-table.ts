@@ -73,7 +73,11 @@ export class RootTable {
         case "buffer":
           return this.add(name, { ...common, space: "storage", placement: { ...place, binding: parameter.binding } });
         case "local":
-          return this.add(name, { ...common, space: "workgroup", placement: { ...place, constantId: parameter.constantId } });
+          return this.add(name, {
+            ...common,
+            space: "workgroup",
+            placement: { ...place, constantId: parameter.constantId },
+          });
         case "scalar": {
           const placement = { ...place, binding: uniformBinding(parameters!), offset: parameter.offset };
           return this.add(name, { ...common, space: "uniform", placement, size: parameter.size, isByValue: true });
@@ -87,14 +91,20 @@ export class RootTable {
   private pointee(func: Op, position: number): Pick<RootSpec, "size" | "isByValue"> {
     const attrs = attrsAt(this.ir, func, "arg_attrs", position);
     const type = attrs.typeAt("llvm.byval") ?? attrs.typeAt("llvm.byref") ?? attrs.typeAt("llvm.sret");
-    return { size: type ? this.layout.stride(type) : attrs.int("llvm.dereferenceable"), isByValue: attrs.has("llvm.byval") };
+    return {
+      size: type ? this.layout.stride(type) : attrs.int("llvm.dereferenceable"),
+      isByValue: attrs.has("llvm.byval"),
+    };
   }
 
   ofAlloca(alloca: Op): Root {
     const { ir } = this;
     const count = ir.constantBits(ir.operand(alloca, 0));
     if (count === undefined) {
-      ir.fail(alloca, "an alloca or array whose length is not a constant cannot be compiled for a shader; give it a fixed length");
+      ir.fail(
+        alloca,
+        "an alloca or array whose length is not a constant cannot be compiled for a shader; give it a fixed length",
+      );
     }
     const name = ir.names.get(ir.result(alloca));
     const size = Number(count) * this.layout.stride(ir.attrs(alloca).typeAt("elem_type")!);
@@ -118,7 +128,7 @@ export class RootTable {
       }
       root.initial = wordsOf(image);
     }
-return found;
+    return found;
   }
 
   private makeGlobal(name: string, user: Op, unfilled: [Root, Image][]): Root {
@@ -126,18 +136,22 @@ return found;
     const origin = this.symbols.get(name)!;
     if (ir.def(origin) !== llvm.global) return this.untraced(user, `the address of the function ${quoted(name)}`);
     const attrs = ir.attrs(origin);
-    const spec = { origin, description: `the global ${quoted(name)}`, size: layout.stride(attrs.typeAt("global_type")!) };
+    const spec = {
+      origin,
+      description: `the global ${quoted(name)}`,
+      size: layout.stride(attrs.typeAt("global_type")!),
+    };
     if (attrs.int("addr_space") === AddressSpace.Local) {
       if (!spec.size) ir.fail(origin, `${spec.description} has no length; give it one, or make it a 'local' parameter`);
       return this.remember(this.shared, name, this.add(name, { ...spec, space: "workgroup" }));
     }
     const contents = llvm.initialContents(ir, origin);
-if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
+    if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
     const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
     const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
     const image = imageOf(ir, layout, origin, contents);
-if (image) unfilled.push([root, image]);
-else root.initial = [0];
+    if (image) unfilled.push([root, image]);
+    else root.initial = [0];
     return this.remember(isConstant && !image?.relocations.length ? this.shared : this.own, name, root);
   }
 

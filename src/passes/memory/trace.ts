@@ -67,7 +67,8 @@ export class Trace {
     this.solve();
     for (const op of this.decoders) {
       if (this.of(ir.result(op)).roots.length) continue;
-      const source = ir.def(op) === llvm.inttoptr ? "an integer that is not derived from a pointer" : "memory that holds no pointer";
+      const source =
+        ir.def(op) === llvm.inttoptr ? "an integer that is not derived from a pointer" : "memory that holds no pointer";
       this.seed(ir.result(op), table.untraced(op, source));
     }
     this.solve();
@@ -76,7 +77,8 @@ export class Trace {
   of(pointer: Value | Root): Facts {
     return intern(this.nodes, pointer, () => {
       const facts = new Facts();
-      if (typeof pointer !== "number") this.merge(facts, [...new Set(pointer.pointees)], pointer.pointees.length ? 1 : WORD);
+      if (typeof pointer !== "number")
+        this.merge(facts, [...new Set(pointer.pointees)], pointer.pointees.length ? 1 : WORD);
       else if (this.ir.type(pointer).kind === "int") this.integers.push(pointer);
       return facts;
     });
@@ -94,7 +96,8 @@ export class Trace {
     if (ACCESSES.includes(def)) this.accesses.push(op);
     if (ir.resultCount(op) !== 1 || ir.resultType(op).kind !== "pointer") return;
     const result = ir.result(op);
-    const from = (operand: number, unit = WORD): void => this.flow(this.of(ir.operand(op, operand)), this.of(result), unit);
+    const from = (operand: number, unit = WORD): void =>
+      this.flow(this.of(ir.operand(op, operand)), this.of(result), unit);
     switch (def) {
       case llvm.alloca:
         return void this.seed(result, table.ofAlloca(op));
@@ -160,7 +163,6 @@ export class Trace {
       ? (ADDRESS_OPERANDS.get(ir.def(op)) ?? []).map((operand) => ir.operand(op, operand))
       : ir.incoming(ir.definingBlock(value)).map((edge) => ir.edgeArg(edge, ir.position(value)));
     for (const source of sources) {
-
       this.flow(this.of(source), this.of(value), 1);
     }
   }

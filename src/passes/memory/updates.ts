@@ -43,7 +43,16 @@ export const UPDATES: Readonly<Record<string, Update>> = {
 
 /** The kinds that GPUs have as instructions, with their names in `nc.atomic`. */
 export const NATIVE_UPDATES: Readonly<Record<string, AtomicKind | undefined>> = {
-  xchg: "exchange", add: "add", sub: "sub", _and: "and", _or: "or", _xor: "xor", max: "smax", min: "smin", umax: "umax", umin: "umin",
+  xchg: "exchange",
+  add: "add",
+  sub: "sub",
+  _and: "and",
+  _or: "or",
+  _xor: "xor",
+  max: "smax",
+  min: "smin",
+  umax: "umax",
+  umin: "umin",
 };
 
 /** Retries `exchange`, which gives the bits that it found, until those are the ones it expected. Gives them. */

@@ -117,7 +117,12 @@ export class Words {
   private shiftDown(low: Value, high: Value | undefined, shift: Value): Value {
     const { build } = this;
     const kept = build.shrU(low, shift);
-    return high === undefined ? kept : build.or(kept, this.carried(high, shift, (x, by) => build.shl(x, by)));
+    return high === undefined
+      ? kept
+      : build.or(
+          kept,
+          this.carried(high, shift, (x, by) => build.shl(x, by)),
+        );
   }
 
   /** The high word of `high:low << shift`. */
@@ -141,7 +146,9 @@ export class Words {
   /** Poison in one byte must not reach the others that come to share its word. */
   freeze(value: Value): Value {
     const { build } = this;
-    return build.ir.constant(value) || build.ir.definedBy(value, llvm.freeze) ? value : build.value(llvm.freeze, [value]);
+    return build.ir.constant(value) || build.ir.definedBy(value, llvm.freeze)
+      ? value
+      : build.value(llvm.freeze, [value]);
   }
 
   private storeMasked(root: Root, index: Value, bits: Value, mask: Value): Value[] {
