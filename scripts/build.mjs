@@ -1,16 +1,22 @@
-// Bundles the command line into dist/. Each command is a chunk of its own, so it loads only what it needs.
-import { rmSync } from "node:fs";
+// Builds dist/. The command line is one CommonJS bundle with V8's compiled code beside it, so that it starts fast.
+import { execFileSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { "cli/main": "src/cli/main.ts" },
-  outdir: "dist",
+  entryPoints: { main: "src/cli/start.ts", commands: "src/cli/main.ts" },
+  outdir: "dist/cli",
   bundle: true,
-  splitting: true,
-  format: "esm",
+  // Inlines numeric constants, which V8 cannot do for the variables that bundling makes of them.
+  minifySyntax: true,
+  format: "cjs",
   platform: "node",
   target: "node20",
-  packages: "external",
+  external: ["webgpu", "koffi"],
+  // A cached script cannot use import().
+  supported: { "dynamic-import": false },
   logLevel: "warning",
 });
+writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
+execFileSync(process.execPath, ["scripts/warm-up.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

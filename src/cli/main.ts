@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The `narrowc` command: picks a subcommand, and turns errors into messages and exit statuses.
 import packageJson from "../../package.json" with { type: "json" };
 import { RuntimeError } from "../runtime/runtime.ts";
@@ -59,8 +58,8 @@ function statusFor(error: unknown): number {
 process.stdout.on("error", (error: NodeJS.ErrnoException) =>
   process.exit(error.code === "EPIPE" ? 0 : statusFor(new FileError("write", "the output", error))),
 );
-dispatch(process.argv.slice(2))
-  .catch(statusFor)
-  .then((status) => {
-    process.exitCode = status;
-  });
+
+/** Gives the exit status, if that is not 0. */
+export function main(args: string[]): Promise<number | undefined> {
+  return dispatch(args).catch(statusFor);
+}

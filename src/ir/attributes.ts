@@ -181,7 +181,7 @@ export function spellTersely(attr: Attr, inner: Speller): string {
 
 const table = new Map<string | Type, Attr>();
 const strings = new Map<string, StringAttr>();
-const scalars = new Map<Type, Map<Bits | string, IntAttr | FloatAttr>>();
+const scalars = new Map<Type, Map<number | string, IntAttr | FloatAttr>>();
 
 export function internAttr<T extends Attr>(key: string | Type, create: () => T): T {
   return intern(table, key, create) as T;
@@ -189,10 +189,18 @@ export function internAttr<T extends Attr>(key: string | Type, create: () => T):
 
 /** An integer or float from its bits, which must be in the form that `Bits` describes. */
 export function scalarAttr(type: Type, bits: Bits): IntAttr | FloatAttr {
-  const ofType = intern(scalars, type, () => new Map());
-  // V8 hashes only the low 64 bits of a bigint.
-  const key = typeof bits === "bigint" && widthOf(type) > 64 ? bits.toString(16) : bits;
-  return intern(ofType, key, () => (type.kind === "float" ? new FloatAttr(type, bits) : new IntAttr(type, bits)));
+  const ofType = scalars.get(type) ?? intern(scalars, type, () => new Map());
+  const key = typeof bits === "number" ? bits : bigKey(bits);
+  const known = ofType.get(key);
+  if (known) return known;
+  const attr = type.kind === "float" ? new FloatAttr(type, bits) : new IntAttr(type, bits);
+  ofType.set(key, attr);
+  return attr;
+}
+
+/** V8 hashes bigints slowly, and only by their low 64 bits. */
+function bigKey(bits: bigint): number | string {
+  return bits <= Number.MAX_SAFE_INTEGER ? Number(bits) : bits.toString(16);
 }
 
 /** Wraps `value` to the type's width. */

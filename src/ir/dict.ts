@@ -1,18 +1,14 @@
 // The dictionary attribute. Each op has one, which holds its properties and its other attributes alike.
 import type { Attr } from "./attributes.ts";
-import { Interned, intern, type Speller, spellName } from "./interned.ts";
+import { Interned, type Speller, spellName } from "./interned.ts";
 import type { Type } from "./types.ts";
-
-interface Transition {
-  readonly name: string;
-  readonly result: Dict;
-  readonly next: Transition | undefined;
-}
 
 export class Dict extends Interned {
   readonly kind = "dict";
-  /** Remembers what `with` gave, so that building an op's attributes makes no key. */
-  private transitions: Map<Attr, Transition> | undefined = undefined;
+  /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by that entry's value. */
+  private longer: Map<Attr, Dict> | undefined = undefined;
+  /** The next in the trie that differs only in the name of its last entry. */
+  private sibling: Dict | undefined = undefined;
 
   /** `names` is sorted. */
   constructor(
@@ -78,18 +74,32 @@ export class Dict extends Interned {
 
   /** The dictionary with that entry set, or removed if `attr` is undefined. */
   with(name: string, attr: Attr | undefined): Dict {
-    if (!attr) return this.has(name) ? this.filter((other) => other !== name) : this;
-    this.transitions ??= new Map();
-    const first = this.transitions.get(attr);
-    for (let known = first; known; known = known.next) if (known.name === name) return known.result;
-    const result = dictOf([...this.entries().filter(([other]) => other !== name), [name, attr]]);
-    this.transitions.set(attr, { name, result, next: first });
+    const { names, values } = this;
+    if (!attr && !this.has(name)) return this;
+    if (attr && (!names.length || names[names.length - 1] < name)) return this.append(name, attr);
+    let result = noAttrs;
+    let i = 0;
+    for (; names[i] < name; i++) result = result.append(names[i], values[i]);
+    if (attr) result = result.append(name, attr);
+    for (i += Number(names[i] === name); i < names.length; i++) result = result.append(names[i], values[i]);
+    return result;
+  }
+
+  private append(name: string, attr: Attr): Dict {
+    this.longer ??= new Map();
+    const first = this.longer.get(attr);
+    for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
+    const result = new Dict(this.names.concat(name), this.values.concat(attr));
+    result.sibling = first;
+    this.longer.set(attr, result);
     return result;
   }
 
   filter(keep: (name: string, attr: Attr) => boolean): Dict {
-    const kept = this.entries().filter(([name, attr]) => keep(name, attr));
-    return kept.length === this.size ? this : dictOf(kept);
+    let result = noAttrs;
+    for (let i = 0; i < this.size; i++)
+      if (keep(this.names[i], this.values[i])) result = result.append(this.names[i], this.values[i]);
+    return result;
   }
 
   spell(inner: Speller): string {
@@ -99,25 +109,14 @@ export class Dict extends Interned {
   }
 }
 
-const table = new Map<string, Dict>();
+export const noAttrs: Dict = new Dict([], []);
 
 /** From entries with distinct names, which this sorts. */
 export function dictOf(entries: [string, Attr][]): Dict {
-  entries.sort((a, b) => (a[0] < b[0] ? -1 : 1));
-  let key = "";
-  for (const [name, attr] of entries) key += `${attr.id},${name.length},${name}`;
-  return intern(
-    table,
-    key,
-    () =>
-      new Dict(
-        entries.map((entry) => entry[0]),
-        entries.map((entry) => entry[1]),
-      ),
-  );
+  return entries
+    .sort((a, b) => (a[0] < b[0] ? -1 : 1))
+    .reduce((result, [name, attr]) => result.with(name, attr), noAttrs);
 }
-
-export const noAttrs = dictOf([]);
 
 /** Entries that are undefined are left out. */
 export function dict(entries: Readonly<Record<string, Attr | undefined>>): Dict {

@@ -1,4 +1,5 @@
 // The IR is addressed by integer handles. None is 0, so a handle is truthy and `undefined` stands for "no such".
+import { grown } from "../support/sequence-table.ts";
 
 declare const brand: unique symbol;
 type Handle<Name> = number & { readonly [brand]: Name };
@@ -16,11 +17,7 @@ export type Edge = Handle<"edge">;
 /** A byte offset into the source, or below zero an entry in the table of stated locations. */
 export type Loc = number;
 
-export function grown(array: Int32Array, needed: number): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(Math.max(needed, array.length * 2));
-  larger.set(array);
-  return larger;
-}
+export { grown };
 
 /** A number or handle for each handle, 0 until set. It costs as much as the module, so make one a pass, not one a function. */
 export class SideTable<Key extends number, Entry extends number = number> {

@@ -7,49 +7,49 @@ import type { Op, Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import type { Type } from "./types.ts";
 
-export const Trait = {
+export enum Trait {
   /** No effects and no undefined behaviour: it may be removed, merged and speculated. */
-  Pure: 1 << 0,
+  Pure = 1 << 0,
   /** No effects, but some operands are undefined behaviour: it may be removed and merged, never speculated. */
-  MayTrap: 1 << 1,
+  MayTrap = 1 << 1,
   /** Its only effect is to read memory, unless it is volatile or atomic. */
-  ReadsMemory: 1 << 2,
+  ReadsMemory = 1 << 2,
   /** Its only effect is to make new memory, so it may be removed but not merged. */
-  Allocates: 1 << 3,
+  Allocates = 1 << 3,
   /** Its effects are those of the ops in its regions. */
-  RecursiveEffects: 1 << 4,
+  RecursiveEffects = 1 << 4,
   /** Invocations meet here: it is never duplicated or moved across control flow. */
-  Convergent: 1 << 5,
-  Commutative: 1 << 6,
+  Convergent = 1 << 5,
+  Commutative = 1 << 6,
   /** Works lane by lane. Its operands and results have one shape, though an operand may be a scalar. */
-  Elementwise: 1 << 7,
+  Elementwise = 1 << 7,
   /** Its result is its `value` attribute. */
-  Constant: 1 << 8,
+  Constant = 1 << 8,
   /** Its result is poison or undef. */
-  Undefined: 1 << 9,
-  Terminator: 1 << 10,
+  Undefined = 1 << 9,
+  Terminator = 1 << 10,
   /** Leaves its function with its operands. */
-  Return: 1 << 11,
+  Return = 1 << 11,
   /** Only hands values on, as calls, returns, yields, `scf.if` and `scf.while` do, so any of them can be split. */
-  Forwards: 1 << 12,
+  Forwards = 1 << 12,
   /** Its regions use no values from outside. */
-  Isolated: 1 << 13,
+  Isolated = 1 << 13,
   /** Named by `sym_name` in the nearest symbol table. */
-  Symbol: 1 << 14,
-  SymbolTable: 1 << 15,
+  Symbol = 1 << 14,
+  SymbolTable = 1 << 15,
   /** Has a `function_type`, and one region that is empty in a declaration. */
-  Function: 1 << 16,
+  Function = 1 << 16,
   /** Calls the symbol `callee` with its operands; with no `callee`, its first operand. */
-  Call: 1 << 17,
+  Call = 1 << 17,
   /** Each region has at most one block. */
-  SingleBlock: 1 << 18,
+  SingleBlock = 1 << 18,
   /** Its blocks need no terminator, and a value may be used before it is defined. */
-  Graph: 1 << 19,
+  Graph = 1 << 19,
   /** Not declared by any dialect: it may have any effect, and its operands may go anywhere. */
-  Unknown: 1 << 20,
+  Unknown = 1 << 20,
   /** A function whose entry block has more arguments after its parameters. */
-  ExtraArgs: 1 << 21,
-} as const;
+  ExtraArgs = 1 << 21,
+}
 
 /** Simplifies an op that need not exist yet, to a value that does or to a constant. */
 export type Fold = (ir: Ir, operands: readonly Value[], type: Type, attrs: Dict) => Value | Attr | undefined;
@@ -74,7 +74,10 @@ export interface OpSpec {
   /** The arith or math op that computes the same. It lends its meaning and folds, and `lift-llvm` turns this op into it. */
   readonly twin?: OpDef;
   readonly fold?: Fold;
-  /** Says what is wrong beyond the declared constraints, as the text after `'name' op `. */
+  /**
+   * Says what is wrong beyond the declared constraints, as the text after `'name' op `. It is asked once for each
+   * combination of attributes and types, unless the op has regions or `parents` or is a terminator or a symbol.
+   */
   readonly verify?: (ir: Ir, op: Op) => string | undefined;
   /** The same for symbols that it names. `lookup` searches the nearest symbol table. */
   readonly verifySymbols?: (ir: Ir, op: Op, lookup: (name: string) => Op | undefined) => string | undefined;
@@ -94,6 +97,8 @@ export class OpDef {
   readonly traits: number;
   readonly operands: readonly NamedValueSpec[];
   readonly results: readonly NamedValueSpec[];
+  /** It has several operand lists of varying length, and so stores their sizes. */
+  readonly isSegmented: boolean;
   readonly attrs: ReadonlyMap<string, AttrSpec>;
   readonly regions: number | "variadic";
   readonly successors: number | "variadic";
@@ -112,6 +117,7 @@ export class OpDef {
     this.traits = spec.traits ?? 0;
     this.operands = named(spec.operands);
     this.results = named(spec.results);
+    this.isSegmented = this.operands.filter(({ count }) => count).length > 1;
     this.attrs = new Map(Object.entries(spec.attrs ?? {}));
     this.regions = spec.regions ?? 0;
     this.successors = spec.successors ?? 0;

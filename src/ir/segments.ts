@@ -1,14 +1,9 @@
 // Which of an op's operands or results each declared name covers.
 import type { Op, Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
-import type { NamedValueSpec, OpDef } from "./op-def.ts";
+import type { NamedValueSpec } from "./op-def.ts";
 
 export const SEGMENT_SIZES = "operandSegmentSizes";
-
-/** Whether the op has several operand lists of varying length, and so stores their sizes. */
-export function isSegmented(def: OpDef): boolean {
-  return def.operands.filter((spec) => spec.count).length > 1;
-}
 
 /** Where list `index` starts among `total` values. `index` may be one past the last list. */
 export function segmentStart(

@@ -251,6 +251,11 @@ export class Storage {
     return internedById(this.valueData[value * ValueField.Size + ValueField.Type]);
   }
 
+  /** `type(value).id`, without touching the type. */
+  typeId(value: Value): number {
+    return this.valueData[value * ValueField.Size + ValueField.Type];
+  }
+
   setType(value: Value, type: Type): void {
     this.valueData[value * ValueField.Size + ValueField.Type] = type.id;
   }

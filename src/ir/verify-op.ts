@@ -4,7 +4,7 @@ import { signatureOf } from "./functions.ts";
 import type { Op } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import { type NamedValueSpec, type OpDef, Trait } from "./op-def.ts";
-import { isSegmented, SEGMENT_SIZES, segmentStart } from "./segments.ts";
+import { SEGMENT_SIZES, segmentStart } from "./segments.ts";
 import { i1, type Type, withScalar } from "./types.ts";
 
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -38,25 +38,28 @@ export function signatureFault(
     countFault(def.operands, operands.length, "operand") ??
     countFault(def.results, results.length, "result");
   if (fault) return fault;
-  const sizes = isSegmented(def) ? (attrs.ints(SEGMENT_SIZES) ?? []) : undefined;
+  const sizes = def.isSegmented ? (attrs.ints(SEGMENT_SIZES) ?? []) : undefined;
   if (sizes && !fitsSegments(def.operands, sizes, operands.length)) {
     return `requires '${SEGMENT_SIZES}' with ${def.operands.length} sizes that add up to its ${operands.length} operands`;
   }
-  const lists = [
-    ...def.operands.map((spec, i) => typesUnder(spec, i, def.operands, operands, "operand", sizes)),
-    ...def.results.map((spec, i) => typesUnder(spec, i, def.results, results, "result")),
-  ];
-  for (const { spec, types, noun, start } of lists) {
-    const wrong = types.findIndex((type) => !spec.accepts(type));
-    if (wrong >= 0) return `${noun} #${start + wrong} must be ${spec.summary}, but got '${types[wrong]}'`;
-  }
-  for (const { spec, types } of lists) {
-    const source = lists.find((list) => list.spec.name === spec.source)?.types[0];
-    const wanted = source && (spec.derive?.(source) ?? source);
-    const wrong = wanted && types.find((type) => type !== wanted);
-    if (wrong) return `requires '${spec.name}' to have type '${wanted}' to match '${spec.source}', but got '${wrong}'`;
-  }
-  return def.has(Trait.Elementwise) ? shapeFault(operands, results) : undefined;
+  const firsts = new Map<string, Type | undefined>();
+  const eachList = (check: TypeCheck): string | undefined =>
+    listFault(def.operands, operands, sizes, "operand", check) ??
+    listFault(def.results, results, undefined, "result", check);
+  return (
+    eachList((spec, type, noun, position) => {
+      if (!firsts.has(spec.name)) firsts.set(spec.name, type);
+      return spec.accepts(type) ? undefined : `${noun} #${position} must be ${spec.summary}, but got '${type}'`;
+    }) ??
+    eachList((spec, type) => {
+      const source = spec.source && firsts.get(spec.source);
+      const wanted = source ? (spec.derive?.(source) ?? source) : type;
+      return type === wanted
+        ? undefined
+        : `requires '${spec.name}' to have type '${wanted}' to match '${spec.source}', but got '${type}'`;
+    }) ??
+    (def.has(Trait.Elementwise) ? shapeFault(operands, results) : undefined)
+  );
 }
 
 function fitsSegments(specs: readonly NamedValueSpec[], sizes: readonly number[], total: number): boolean {
@@ -67,16 +70,22 @@ function fitsSegments(specs: readonly NamedValueSpec[], sizes: readonly number[]
   );
 }
 
-function typesUnder(
-  spec: NamedValueSpec,
-  index: number,
+type TypeCheck = (spec: NamedValueSpec, type: Type, noun: string, position: number) => string | undefined;
+
+function listFault(
   specs: readonly NamedValueSpec[],
-  all: readonly Type[],
+  types: readonly Type[],
+  sizes: readonly number[] | undefined,
   noun: string,
-  sizes?: readonly number[],
-) {
-  const start = segmentStart(specs, index, all.length, sizes);
-  return { spec, noun, start, types: all.slice(start, segmentStart(specs, index + 1, all.length, sizes)) };
+  check: TypeCheck,
+): string | undefined {
+  for (let i = 0, position = 0; i < specs.length; i++) {
+    for (const end = segmentStart(specs, i + 1, types.length, sizes); position < end; position++) {
+      const fault = check(specs[i], types[position], noun, position);
+      if (fault) return fault;
+    }
+  }
+  return undefined;
 }
 
 function shapeFault(operands: readonly Type[], results: readonly Type[]): string | undefined {
@@ -105,7 +114,7 @@ export function structureFault(ir: Ir, op: Op, def: OpDef): string | undefined {
     if (ir.edgeArgCount(edge) !== args.length)
       return `branch has ${ir.edgeArgCount(edge)} operands for successor #${i}, but target block has ${args.length}`;
     for (let k = 0; k < args.length; k++) {
-      if (ir.type(ir.edgeArg(edge, k)) !== ir.type(args[k]))
+      if (ir.typeId(ir.edgeArg(edge, k)) !== ir.typeId(args[k]))
         return `type mismatch for bb argument #${k} of successor #${i}`;
     }
   }

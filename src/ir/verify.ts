@@ -1,8 +1,9 @@
 // The verifier: one walk that checks ops, blocks, dominance and symbols.
 import { DominatorTree } from "./dominance.ts";
-import type { Block, Op, Region, Value } from "./handles.ts";
+import { type Block, type Op, type Region, SideTable, type Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import { type OpDef, Trait } from "./op-def.ts";
+import { Shapes } from "./shapes.ts";
 import { signatureFault, structureFault } from "./verify-op.ts";
 
 /** A region that the walk is in. */
@@ -13,9 +14,6 @@ interface Scope {
   dominators: DominatorTree | undefined;
 }
 
-const MEMO_SLOTS = 1024;
-const MEMO_WIDTH = 8;
-
 /** Throws a `CompileError` at the first fault. */
 export function verify(ir: Ir, root: Op = ir.module): void {
   new Verifier(ir).op(root);
@@ -24,22 +22,21 @@ export function verify(ir: Ir, root: Op = ir.module): void {
 class Verifier {
   private readonly scopes: Scope[] = [];
   private readonly passed: Uint8Array;
-  /** Signatures that were found good: definition, attributes, counts and the first few types. */
-  private readonly memo = new Int32Array(MEMO_SLOTS * MEMO_WIDTH).fill(-1);
-  private readonly key = new Int32Array(MEMO_WIDTH);
+  private readonly shapes: Shapes;
+  private readonly goodShapes = new SideTable<number>();
   private symbols = new Map<string, Op>();
   private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
 
   constructor(private readonly ir: Ir) {
     this.passed = new Uint8Array(ir.opLimit);
+    this.shapes = new Shapes(ir);
   }
 
   op(op: Op): void {
     const { ir } = this;
     const def = ir.def(op);
-    if (!def.has(Trait.Unknown))
-      this.report(op, this.signature(op, def) ?? structureFault(ir, op, def) ?? def.verify?.(ir, op));
+    if (!def.has(Trait.Unknown)) this.declaration(op, def);
     for (let i = 0, count = ir.operandCount(op); i < count; i++) this.use(op, ir.operand(op, i), i);
     if (ir.edgeCount(op)) this.edges(op);
     if (def.verifySymbols) this.symbolUsers.push(op);
@@ -52,27 +49,15 @@ class Verifier {
     if (fault) this.ir.fail(op, `'${this.ir.def(op).name}' op ${fault}`);
   }
 
-  private signature(op: Op, def: OpDef): string | undefined {
-    const { ir, key, memo } = this;
-    const operands = ir.operandCount(op);
-    const results = ir.resultCount(op);
-    const length = 3 + operands + results;
-    const check = length > MEMO_WIDTH;
-    let slot = 0;
-    if (!check) {
-      key[0] = def.id;
-      key[1] = ir.attrs(op).id;
-      key[2] = operands * MEMO_WIDTH + results;
-      for (let i = 0; i < operands; i++) key[3 + i] = ir.operandType(op, i).id;
-      for (let i = 0; i < results; i++) key[3 + operands + i] = ir.resultType(op, i).id;
-      for (let i = 0; i < length; i++) slot = (Math.imul(slot, 61) + key[i]) | 0;
-      slot = (slot & (MEMO_SLOTS - 1)) * MEMO_WIDTH;
-      let same = 0;
-      while (same < length && memo[slot + same] === key[same]) same++;
-      if (same === length) return undefined;
-      memo.set(key, slot);
-    }
-    return signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op)));
+  private declaration(op: Op, def: OpDef): void {
+    const { ir } = this;
+    const shape = this.shapes.of(op);
+    const isGood = this.goodShapes.get(shape);
+    if (isGood && !def.has(Trait.Terminator | Trait.Symbol) && !def.parents) return;
+    if (!isGood)
+      this.report(op, signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op))));
+    this.report(op, structureFault(ir, op, def) ?? def.verify?.(ir, op));
+    if (shape) this.goodShapes.set(shape, 1);
   }
 
   private edges(op: Op): void {

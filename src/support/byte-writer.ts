@@ -2,10 +2,12 @@
 
 export class ByteWriter {
   private buffer: Uint8Array;
+  private view: DataView;
   length = 0;
 
   constructor(capacity = 4096) {
     this.buffer = new Uint8Array(capacity);
+    this.view = new DataView(this.buffer.buffer);
   }
 
   /** `text` is a byte string: one character a byte. */
@@ -28,6 +30,21 @@ export class ByteWriter {
     return this;
   }
 
+  byte(value: number): this {
+    this.reserve(1)[this.length++] = value;
+    return this;
+  }
+
+  /** Writes again what was written from `start` to `end`. */
+  repeat(start: number, end: number): this {
+    // Four bytes at a time. What is copied past the end is written over later.
+    this.reserve(end - start + 3);
+    const { view, length } = this;
+    for (let i = 0; i < end - start; i += 4) view.setInt32(length + i, view.getInt32(start + i, true), true);
+    this.length += end - start;
+    return this;
+  }
+
   append(bytes: Uint8Array): this {
     this.reserve(bytes.length).set(bytes, this.length);
     this.length += bytes.length;
@@ -40,11 +57,14 @@ export class ByteWriter {
   }
 
   private reserve(count: number): Uint8Array {
-    if (this.length + count > this.buffer.length) {
-      const larger = new Uint8Array(2 * (this.length + count));
-      larger.set(this.bytes());
-      this.buffer = larger;
-    }
+    if (this.length + count > this.buffer.length) this.grow(2 * (this.length + count));
     return this.buffer;
+  }
+
+  private grow(capacity: number): void {
+    const larger = new Uint8Array(capacity);
+    larger.set(this.bytes());
+    this.buffer = larger;
+    this.view = new DataView(larger.buffer);
   }
 }

@@ -1,4 +1,5 @@
 // Reads attributes and locations.
+
 import {
   type Attr,
   arrayAttr,
@@ -18,6 +19,7 @@ import { type Dict, dictOf } from "../ir/dict.ts";
 import { intern } from "../ir/interned.ts";
 import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location.ts";
 import { f64, i64, type Type, widthOf } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
 import { parseAffine } from "./affine.ts";
 import { literalBits, parseDense, parseLiteral, parseSparse } from "./literals.ts";
 import { Class, type Word } from "./scanner.ts";
@@ -25,7 +27,6 @@ import { TypeParser } from "./type-parser.ts";
 
 /** A dictionary up to this long is remembered by its text. */
 const LONGEST_REMEMBERED = 400;
-const CLOSING_BRACE = 125;
 
 export class AttrParser extends TypeParser {
   protected readonly attrAliases = new Map<string, Attr>();
@@ -67,7 +68,7 @@ export class AttrParser extends TypeParser {
     // The same few dictionaries stand on most ops. The text up to the first closing brace is the key where that is all of it.
     const limit = Math.min(this.bytes.length, this.at + LONGEST_REMEMBERED);
     let end = this.at;
-    while (end < limit && this.bytes[end] !== CLOSING_BRACE) end++;
+    while (end < limit && this.bytes[end] !== Ascii.ClosingBrace) end++;
     const word = end < limit ? this.wordAt(this.at, ++end) : 0;
     const known = this.dictionaries.get(word);
     if (known) {

@@ -13,7 +13,7 @@ import { type Attr, denseArrayAttr, spellScalar, stringAttr, unitAttr } from "..
 import type { AttrSpec } from "../ir/constraints.ts";
 import type { Op, Value } from "../ir/handles.ts";
 import type { NamedValueSpec, OpDef } from "../ir/op-def.ts";
-import { isSegmented, SEGMENT_SIZES, valuesNamed } from "../ir/segments.ts";
+import { SEGMENT_SIZES, valuesNamed } from "../ir/segments.ts";
 import { i32, type Type } from "../ir/types.ts";
 import type { OpState, Parser } from "./parser.ts";
 import type { Printer } from "./printer.ts";
@@ -100,7 +100,6 @@ class CompiledFormat implements Syntax {
   private readonly specs: readonly NamedValueSpec[];
   private readonly sources: readonly number[];
   private readonly items: readonly Item[];
-  private readonly segmented: boolean;
   private readonly shown = [SEGMENT_SIZES];
   // The state of compilation.
   private readonly tokens: string[];
@@ -114,7 +113,6 @@ class CompiledFormat implements Syntax {
   ) {
     this.specs = [...def.operands, ...def.results];
     this.sources = this.specs.map((spec) => slotOf(this.specs, spec.source));
-    this.segmented = isSegmented(def);
     this.tokens = declared.text.match(TOKENS) ?? [];
     this.items = this.sequence().items;
   }
@@ -130,7 +128,7 @@ class CompiledFormat implements Syntax {
       else if (Array.isArray(type)) for (const value of p.resolveAll(refs, type, state.at)) state.operands.push(value);
       else for (const ref of refs) state.operands.push(p.resolve(ref, type as Type));
     }
-    if (this.segmented)
+    if (def.isSegmented)
       state.set(
         SEGMENT_SIZES,
         denseArrayAttr(

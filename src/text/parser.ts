@@ -1,4 +1,5 @@
 // Reads MLIR text: ops, blocks and regions. Custom syntaxes call the public methods.
+
 import type { Attr } from "../ir/attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import type { Block, Loc, Op, Value } from "../ir/handles.ts";
@@ -7,9 +8,11 @@ import { Ir } from "../ir/ir.ts";
 import { locationAttr, unknownLocation } from "../ir/location.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
 import type { Source } from "../support/source.ts";
 import { AttrParser } from "./attr-parser.ts";
 import { syntaxOf } from "./format.ts";
+import { LineCache } from "./line-cache.ts";
 import { splitEdgeArgs, storedAttrs, UNKNOWN_PROPERTIES } from "./properties.ts";
 import { type Registry, unknownOp } from "./registry.ts";
 import { Class, type Word } from "./scanner.ts";
@@ -54,6 +57,7 @@ export interface RegionArg {
 export class Parser extends AttrParser {
   readonly ir: Ir;
   private readonly scopes: Scopes;
+  private readonly lines: LineCache;
   private readonly opsByWord = new Map<Word, OpDef>();
   /** The op whose custom syntax is being read. */
   private current: OpDef | undefined = undefined;
@@ -65,6 +69,7 @@ export class Parser extends AttrParser {
     super(source, registry, options);
     this.ir = new Ir(source);
     this.scopes = new Scopes(this, this.ir);
+    this.lines = new LineCache(this, this.ir, this.scopes);
   }
 
   /** Reads the whole input. Ops that are not in one module are put into one. */
@@ -122,28 +127,39 @@ export class Parser extends AttrParser {
   private operation(block: Block): void {
     const { ir } = this;
     const start = this.at;
-    const names = this.sees("%") ? this.resultNames() : NOTHING;
+    const name = this.byte(start) === Ascii.Percent ? this.sigilWord(Ascii.Percent, "an SSA value name") : 0;
+    const names = name && !this.accept("=") ? this.resultNames(start) : undefined;
+    const op = this.lines.replay() ?? this.spelledOp();
+    ir.insert(op, block);
+    if (!name) return;
+    if (!names && ir.resultCount(op) === 1) this.scopes.define(name, start, ir.result(op));
+    else this.nameResults(op, names ?? [{ name, number: 1, at: start }]);
+  }
+
+  private spelledOp(): Op {
+    const { ir } = this;
     const outer = this.current;
     const state = this.sees('"') ? this.genericOp() : this.customOp();
+    const { def, at } = state;
     this.current = outer;
-    if (state.def.has(Trait.Isolated)) this.scopes.requireDefinedSince(state.at);
-    const attrs = state.attrs === noAttrs ? noAttrs : storedAttrs(state.def, state.attrs);
-    const op = ir.createOp(state.def, state.operands, state.types, attrs, this.trailingLocation(state.at));
+    if (def.has(Trait.Isolated)) this.scopes.requireDefinedSince(at);
+    const op = ir.createOp(def, state.operands, state.types, storedAttrs(def, state.attrs), this.trailingLocation(at));
     if (state.successors.length) ir.setSuccessors(op, state.successors, state.successorArgs);
     if (state.regions.length) this.attachRegions(op, state);
-    ir.insert(op, block);
-    let named = 0;
-    for (let i = 0; i < names.length; i++) named += names[i].number;
-    if (named && named !== state.types.length) {
-      this.fail(
-        state.types.length
-          ? `operation defines ${state.types.length} results but was provided ${named} to bind`
-          : "cannot name an operation with no results",
-        start,
-      );
-    }
-    for (let i = 0, position = 0; i < names.length; position += names[i++].number) {
-      this.scopes.define(names[i], ir.result(op, position), names[i].number);
+    // What a name without its dialect means depends on where it stands.
+    if (this.matches(at, def.name) || this.matches(at, '"')) this.lines.learn(op);
+    return op;
+  }
+
+  private nameResults(op: Op, names: readonly ValueRef[]): void {
+    const count = this.ir.resultCount(op);
+    const named = names.reduce((sum, { number }) => sum + number, 0);
+    if (!count) this.fail("cannot name an operation with no results", names[0].at);
+    if (named !== count) this.fail(`operation defines ${count} results but was provided ${named} to bind`, names[0].at);
+    let position = 0;
+    for (const { name, at, number } of names) {
+      this.scopes.define(name, at, this.ir.result(op, position), number);
+      position += number;
     }
   }
 
@@ -154,11 +170,12 @@ export class Parser extends AttrParser {
   }
 
   /** `%a, %b:2 =`. Each `number` is how many results the name covers. */
-  private resultNames(): ValueRef[] {
+  private resultNames(start: number): ValueRef[] {
+    this.moveTo(start);
     const names: ValueRef[] = [];
     do {
       const { at } = this;
-      const name = this.sigilWord("%", "an SSA value name");
+      const name = this.sigilWord(Ascii.Percent, "an SSA value name");
       const number = this.accept(":") ? this.integer() : 1;
       if (number < 1) this.fail("expected named operation to have at least 1 result", at);
       names.push({ name, number, at });
@@ -265,14 +282,14 @@ export class Parser extends AttrParser {
 
   // Values
 
-  private sigilWord(sigil: string, what: string): Word {
-    const end = this.sees(sigil) ? this.skipClass(this.at + 1, Class.Suffix) : 0;
+  private sigilWord(sigil: Ascii, what: string): Word {
+    const end = this.byte(this.at) === sigil ? this.skipClass(this.at + 1, Class.Suffix) : 0;
     return end > this.at + 1 ? this.takeWord(end) : this.expected(what);
   }
 
   operand(): ValueRef {
     const { at } = this;
-    const name = this.sigilWord("%", "an SSA operand");
+    const name = this.sigilWord(Ascii.Percent, "an SSA operand");
     const number = this.isClass(this.at + 1, Class.Digit) && this.accept("#") ? this.integer() : 0;
     return { name, number, at };
   }
@@ -305,7 +322,7 @@ export class Parser extends AttrParser {
 
   successor(): Block {
     const { at } = this;
-    return this.scopes.useBlock(this.sigilWord("^", "a block name"), at);
+    return this.scopes.useBlock(this.sigilWord(Ascii.Caret, "a block name"), at);
   }
 
   /** `^block`, or `^block(%a : type)`. */
@@ -335,16 +352,17 @@ export class Parser extends AttrParser {
       blocks.push(this.ir.createBlock());
       for (const arg of args) this.defineArg(blocks[0], arg);
     }
-    while (!this.accept("}")) {
-      if (this.sees("^")) blocks.push(this.blockHeader());
+    while (this.byte(this.at) !== Ascii.ClosingBrace) {
+      if (this.byte(this.at) === Ascii.Caret) blocks.push(this.blockHeader());
       else this.operation(blocks[blocks.length - 1]);
     }
+    this.expect("}");
     return blocks;
   }
 
   private blockHeader(): Block {
     const { at } = this;
-    const block = this.scopes.defineBlock(this.sigilWord("^", "a block name"), at);
+    const block = this.scopes.defineBlock(this.sigilWord(Ascii.Caret, "a block name"), at);
     if (this.sees("(")) {
       this.list("(", ")", () => {
         const ref = this.operand();
@@ -358,7 +376,7 @@ export class Parser extends AttrParser {
 
   private defineArg(block: Block, { ref, type, loc = ref.at }: RegionArg): void {
     const value = this.ir.addArg(block, type);
-    this.scopes.define(ref, value);
+    this.scopes.define(ref.name, ref.at, value);
     if (!this.options.keepDetails) return;
     this.ir.argLocs.set(value, loc);
     this.ir.names.set(value, this.textOf(ref.name).slice(1));

@@ -1,16 +1,21 @@
 // Prints MLIR text, byte for byte as mlir-opt does. Custom syntaxes call the public methods.
+
 import type { Attr } from "../ir/attributes.ts";
 import type { Dict } from "../ir/dict.ts";
 import type { Block, Edge, Loc, Op, Region, Value } from "../ir/handles.ts";
 import { type Interned, intern, quote, type Speller, spellName, toByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location.ts";
+import type { OpDef } from "../ir/op-def.ts";
+import { Shapes } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
 import { ByteWriter } from "../support/byte-writer.ts";
 import { Aliases } from "./aliases.ts";
 import { syntaxOf } from "./format.ts";
 import { Numbering } from "./numbering.ts";
 import { genericForm } from "./properties.ts";
+import { Stencils } from "./stencils.ts";
 
 export interface PrintOptions {
   readonly generic?: boolean;
@@ -37,6 +42,8 @@ export function print(ir: Ir, root: Op = ir.module, options: PrintOptions = {}):
 
 export class Printer extends ByteWriter {
   private readonly numbering: Numbering;
+  private readonly shapes: Shapes;
+  private readonly stencils: Stencils;
   private readonly aliases = new Aliases();
   /** Text that waits for the aliases, and where it goes. */
   private readonly gaps: ((inner: Speller) => string)[] = [];
@@ -54,6 +61,8 @@ export class Printer extends ByteWriter {
   ) {
     super(root === ir.module ? 4096 + 96 * ir.opLimit : 4096);
     this.numbering = new Numbering(ir, root, options.generic ?? false);
+    this.shapes = new Shapes(ir);
+    this.stencils = new Stencils(this);
   }
 
   file(root: Op): Uint8Array {
@@ -73,6 +82,7 @@ export class Printer extends ByteWriter {
   /** Starts a line at the op's own depth, or `deeper` levels in. */
   newline(deeper = 0): this {
     const depth = this.depth + deeper;
+    this.stencils.spoil();
     this.indents[depth] ??= `\n${"  ".repeat(depth)}`;
     return this.write(this.indents[depth]);
   }
@@ -96,6 +106,7 @@ export class Printer extends ByteWriter {
       return known ?? "";
     });
     if (!late) return this.write(text);
+    this.stencils.spoil();
     this.gaps.push(spell);
     this.gapOffsets.push(this.length);
     return this;
@@ -111,7 +122,7 @@ export class Printer extends ByteWriter {
   }
 
   attr(attr: Attr): this {
-    return this.part(attr);
+    return attr.kind === "int" || attr.kind === "float" ? this.write(String(attr)) : this.part(attr);
   }
 
   types(types: readonly Type[]): this {
@@ -132,7 +143,7 @@ export class Printer extends ByteWriter {
   /** ` {…}` with the op's attributes, but for those `shown`, which must be the same list each time. */
   attrDict(op: Op, shown: readonly string[] = NO_NAMES, withKeyword = false): this {
     const attrs = this.ir.attrs(op);
-    if (!attrs.size) return this;
+    if (attrs.size <= shown.length && attrs.names.every((name) => shown.includes(name))) return this;
     const remainders = this.remainders.get(shown) ?? intern(this.remainders, shown, () => new Map());
     const rest =
       remainders.get(attrs) ?? intern(remainders, attrs, () => attrs.filter((name) => !shown.includes(name)));
@@ -147,12 +158,17 @@ export class Printer extends ByteWriter {
   // Values
 
   value(value: Value): this {
+    const { ir, length } = this;
     const id = this.numbering.ids[value];
-    this.write("%");
-    if (id < 0) return this.write(this.numbering.names[~id]);
-    this.number(id);
-    const op = this.ir.definingOp(value);
-    return op && this.ir.resultCount(op) > 1 ? this.write("#").number(this.ir.position(value)) : this;
+    this.byte(Ascii.Percent);
+    if (id < 0) this.write(this.numbering.names[~id]);
+    else {
+      this.number(id);
+      const op = ir.definingOp(value);
+      if (op && ir.resultCount(op) > 1) this.write("#").number(ir.position(value));
+    }
+    this.stencils.hole(length, value);
+    return this;
   }
 
   values(values: readonly Value[]): this {
@@ -205,12 +221,22 @@ export class Printer extends ByteWriter {
     const location = this.options.debugInfo ? this.locationOf(ir.loc(op)) : undefined;
     if (location) this.aliases.use(location, true);
     this.results(op);
+    const shape = def.dialect === this.defaultDialect ? 0 : this.shapes.of(op);
+    if (!this.stencils.print(shape, op)) this.spelledOp(op, def, shape);
+    if (location) this.trailingLocation(location);
+  }
+
+  private trailingLocation(location: LocationAttr): void {
+    this.spelled((inner) => ` loc(${inner(location)})`, true);
+  }
+
+  private spelledOp(op: Op, def: OpDef, shape: number): void {
+    this.stencils.begin(shape, op);
     const syntax = this.options.generic ? undefined : syntaxOf(def);
-    if (syntax) {
-      const short = def.dialect === this.defaultDialect && def.name.lastIndexOf(".") === def.dialect.length;
-      syntax.print(this.write(short ? def.name.slice(def.dialect.length + 1) : def.name), op);
-    } else this.genericOp(op);
-    if (location) this.spelled((inner) => ` loc(${inner(location)})`, true);
+    const short = def.dialect === this.defaultDialect && def.name.lastIndexOf(".") === def.dialect.length;
+    if (syntax) syntax.print(this.write(short ? def.name.slice(def.dialect.length + 1) : def.name), op);
+    else this.genericOp(op);
+    this.stencils.end(shape);
   }
 
   private results(op: Op): void {
@@ -243,7 +269,10 @@ export class Printer extends ByteWriter {
   }
 
   label(block: Block): this {
-    return this.write("^bb").number(this.numbering.blocks.get(block));
+    const { length } = this;
+    this.write("^bb").number(this.numbering.blocks.get(block));
+    this.stencils.hole(length, -block);
+    return this;
   }
 
   /** `^block`, or `^block(%a : type)`. */

@@ -1,23 +1,26 @@
 // Reads source bytes with no token objects. The MLIR parser and the LLVM IR reader both stand on it.
-import { grown } from "../ir/handles.ts";
+
+import { SideTable } from "../ir/handles.ts";
+import { Ascii } from "../support/ascii.ts";
 import { MAX_NESTING } from "../support/limits.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
 import type { Source } from "../support/source.ts";
 
 /** A distinct run of bytes in the source, numbered from 1, so that tables can be indexed by it. */
 export type Word = number;
 
 /** Classes of bytes, as bits. */
-export const Class = {
-  Space: 1,
-  Digit: 2,
-  Hex: 4,
+export enum Class {
+  Space = 1,
+  Digit = 2,
+  Hex = 4,
   /** Starts a bare identifier. */
-  Letter: 8,
+  Letter = 8,
   /** Continues one. */
-  Identifier: 16,
+  Identifier = 16,
   /** Continues a name after `%`, `^`, `#` or `!`. */
-  Suffix: 32,
-} as const;
+  Suffix = 32,
+}
 
 const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
   [/[ \t\r\n]/, /\d/, /[\da-f]/i, /[a-z_]/i, /[\w$.]/, /[\w$.-]/].reduce(
@@ -26,23 +29,21 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
   ),
 );
 
-const NEWLINE = 10;
-const QUOTE = 34;
-const BACKSLASH = 92;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
 export class Scanner {
   readonly bytes: Uint8Array;
+  readonly view: DataView;
   /** Always at the start of a token, or at the end. */
   at = 0;
   /** Where the last token ended. */
   end = 0;
   private depth = 0;
   private readonly commentStart: number;
-  private slots = new Int32Array(1024);
-  /** For each word: its offset, length and hash. */
-  private words = new Int32Array(3 * 256);
-  private wordCount = 0;
+  private readonly words = new SequenceTable(256);
+  /** Where each word first stood. */
+  private readonly starts = new SideTable<Word>();
+  private readonly ends = new SideTable<Word>();
   private readonly texts: (string | undefined)[] = [undefined];
 
   constructor(
@@ -50,22 +51,28 @@ export class Scanner {
     private readonly comment: string,
   ) {
     this.bytes = source.bytes;
+    this.view = new DataView(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
     this.commentStart = comment.charCodeAt(0);
     this.moveTo(0);
   }
 
   /** Ends a token at `at`, and skips to the next. */
   moveTo(at: number): void {
-    const { bytes } = this;
     this.end = at;
+    this.at = this.tokenAfter(at);
+  }
+
+  /** Where the first token at or after `at` starts. */
+  tokenAfter(at: number): number {
+    const { bytes } = this;
     while (at < bytes.length) {
       const byte = bytes[at];
       if (CLASSES[byte] & Class.Space) at++;
       else if (byte === this.commentStart && this.matches(at, this.comment)) {
-        while (at < bytes.length && bytes[at] !== NEWLINE) at++;
+        while (at < bytes.length && bytes[at] !== Ascii.Newline) at++;
       } else break;
     }
-    this.at = at;
+    return at;
   }
 
   get atEnd(): boolean {
@@ -118,7 +125,7 @@ export class Scanner {
 
   /** Points to the end of the last token where the next is on another line, since that is where something is missing. */
   expected(what: string): never {
-    const broken = this.end > 0 && (this.atEnd || this.bytes.subarray(this.end, this.at).includes(NEWLINE));
+    const broken = this.end > 0 && (this.atEnd || this.bytes.subarray(this.end, this.at).includes(Ascii.Newline));
     const stray = this.byte(this.at) > 126 || (!this.atEnd && this.byte(this.at) < 32);
     if (stray)
       this.fail(
@@ -155,50 +162,49 @@ export class Scanner {
 
   /** The word that the bytes from `start` to `end` spell. */
   wordAt(start: number, end: number): Word {
-    const { bytes, slots, words } = this;
+    const { key } = this.words;
     const length = end - start;
-    let hash = length;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ bytes[at], 0x01000193);
-    hash ^= hash >>> 15;
-    for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
-      const word = slots[slot];
-      if (!word) return this.addWord(start, length, hash, slot);
-      if (words[3 * word + 2] !== hash || words[3 * word + 1] !== length) continue;
-      const first = words[3 * word];
-      let same = 0;
-      while (same < length && bytes[first + same] === bytes[start + same]) same++;
-      if (same === length) return word;
-    }
-  }
-
-  private addWord(start: number, length: number, hash: number, slot: number): Word {
-    const word = ++this.wordCount;
-    if (3 * word + 3 > this.words.length) this.words = grown(this.words, 3 * word + 3);
-    this.words[3 * word] = start;
-    this.words[3 * word + 1] = length;
-    this.words[3 * word + 2] = hash;
-    this.texts.push(undefined);
-    this.slots[slot] = word;
-    if (2 * word > this.slots.length) {
-      const slots = new Int32Array(4 * this.slots.length);
-      for (let each = 1; each <= word; each++) {
-        let free = this.words[3 * each + 2] & (slots.length - 1);
-        while (slots[free]) free = (free + 1) & (slots.length - 1);
-        slots[free] = each;
-      }
-      this.slots = slots;
-    }
+    if (length > 4 * (key.length - 1)) return this.longWord(start, end);
+    key[0] = length;
+    let count = 1;
+    for (let at = start; at < end; at += 4) key[count++] = this.fourAt(at) << (at + 4 > end ? 8 * (at + 4 - end) : 0);
+    const word = this.words.number(count);
+    if (word === this.texts.length) this.addWord(start, end);
     return word;
   }
 
+  private fourAt(at: number): number {
+    if (at + 4 <= this.bytes.length) return this.view.getInt32(at, true);
+    return this.byte(at) | (this.byte(at + 1) << 8) | (this.byte(at + 2) << 16);
+  }
+
+  /** A word too long for a key is known by its two halves. */
+  private longWord(start: number, end: number): Word {
+    const middle = (start + end) >>> 1;
+    this.words.key.set([-1, this.wordAt(start, middle), this.wordAt(middle, end)]);
+    const word = this.words.number(3);
+    if (word === this.texts.length) this.addWord(start, end);
+    return word;
+  }
+
+  private addWord(start: number, end: number): void {
+    this.starts.set(this.texts.length, start);
+    this.ends.set(this.texts.length, end);
+    this.texts.push(undefined);
+  }
+
   textOf(word: Word): string {
-    this.texts[word] ??= this.slice(this.words[3 * word], this.words[3 * word] + this.words[3 * word + 1]);
+    this.texts[word] ??= this.slice(this.starts.get(word), this.ends.get(word));
     return this.texts[word];
   }
 
   /** The bytes as a byte string. */
   slice(start: number, end: number): string {
     let text = "";
+    if (end - start < 12) {
+      for (let at = start; at < end; at++) text += String.fromCharCode(this.bytes[at]);
+      return text;
+    }
     for (let at = start; at < end; at += 4096) {
       text += String.fromCharCode.apply(null, this.bytes.subarray(at, Math.min(end, at + 4096)) as unknown as number[]);
     }
@@ -232,9 +238,9 @@ export class Scanner {
 
   /** The end of the quoted string that starts at `start`. */
   stringEnd(start: number): number {
-    for (let at = start + 1; at < this.bytes.length && this.bytes[at] !== NEWLINE; at++) {
-      if (this.bytes[at] === QUOTE) return at + 1;
-      if (this.bytes[at] === BACKSLASH) at++;
+    for (let at = start + 1; at < this.bytes.length && this.bytes[at] !== Ascii.Newline; at++) {
+      if (this.bytes[at] === Ascii.Quote) return at + 1;
+      if (this.bytes[at] === Ascii.Backslash) at++;
     }
     return this.fail("expected '\"' to end this string", start);
   }
@@ -242,7 +248,7 @@ export class Scanner {
   /** A quoted string, as a byte string. */
   string(): string {
     const start = this.at;
-    if (this.byte(start) !== QUOTE) this.expected("a string");
+    if (this.byte(start) !== Ascii.Quote) this.expected("a string");
     const end = this.stringEnd(start);
     const text = this.textOf(this.wordAt(start + 1, end - 1));
     this.moveTo(end);
@@ -271,7 +277,7 @@ export class Scanner {
       return value <= Number.MAX_SAFE_INTEGER ? Number(signed) : signed;
     }
     let value = 0;
-    for (let at = start; at < end; at++) value = value * 10 + this.bytes[at] - 48;
+    for (let at = start; at < end; at++) value = value * 10 + this.bytes[at] - Ascii.Zero;
     return negative ? 0 - value : value;
   }
 

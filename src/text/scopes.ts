@@ -26,7 +26,7 @@ interface RegionScope {
 export class Scopes {
   private readonly firstValues = new SideTable<Word, Value>();
   private readonly counts = new SideTable<Word>();
-  private readonly defined: Word[] = [];
+  private readonly inScope: Word[] = [];
   private readonly early = new Map<Word, EarlyUse[]>();
   private readonly regions: RegionScope[] = [];
 
@@ -36,13 +36,13 @@ export class Scopes {
   ) {}
 
   enter(): void {
-    this.regions.push({ outerNames: this.defined.length, blocks: new Map(), awaited: new Map() });
+    this.regions.push({ outerNames: this.inScope.length, blocks: new Map(), awaited: new Map() });
   }
 
   leave(): void {
     const { outerNames, awaited } = this.regions.pop()!;
     for (const at of awaited.values()) this.p.fail("reference to an undefined block", at);
-    while (this.defined.length > outerNames) this.firstValues.set(this.defined.pop()!, 0);
+    while (this.inScope.length > outerNames) this.firstValues.set(this.inScope.pop()!, 0);
   }
 
   /** Fails if a value that was used at or after `start` is still undefined. */
@@ -51,6 +51,15 @@ export class Scopes {
       if (uses[0].at >= start)
         this.p.fail(`use of undeclared SSA value name '${this.p.textOf(uses[0].name)}'`, uses[0].at);
     }
+  }
+
+  /** The value, or the first result, that a name stands for; 0 if there is none yet. */
+  defined(name: Word): Value | 0 {
+    return this.firstValues.get(name);
+  }
+
+  knownBlock(name: Word): Block | undefined {
+    return this.regions[this.regions.length - 1].blocks.get(name);
   }
 
   resolve(ref: ValueRef, type: Type): Value {
@@ -76,12 +85,12 @@ export class Scopes {
   }
 
   /** Names `count` consecutive values. */
-  define({ name, at }: ValueRef, first: Value, count = 1): void {
+  define(name: Word, at: number, first: Value, count = 1): void {
     const { p, ir } = this;
     if (this.firstValues.get(name)) p.fail(`redefinition of SSA value '${p.textOf(name)}'`, at);
     this.firstValues.set(name, first);
     this.counts.set(name, count);
-    this.defined.push(name);
+    this.inScope.push(name);
     const uses = this.early.size ? this.early.get(name) : undefined;
     if (!uses) return;
     this.early.delete(name);

@@ -1,8 +1,8 @@
 // arith.constant.
-import { typeOfAttr } from "../../ir/attributes.ts";
+import { spellScalar, typeOfAttr } from "../../ir/attributes.ts";
 import { anyType, attrSpec } from "../../ir/constraints.ts";
 import { defineOp, Trait } from "../../ir/op-def.ts";
-import { i1 } from "../../ir/types.ts";
+import { i1, index } from "../../ir/types.ts";
 import { customSyntax } from "../../text/format.ts";
 
 const SHOWN = ["value"];
@@ -36,9 +36,7 @@ export const constant = defineOp("arith.constant", {
   resultName(ir, op) {
     const value = ir.attr(op, "value");
     if (value?.kind !== "int") return "cst";
-    const text = String(value);
-    return value.type === i1
-      ? text
-      : `c${text.replace(value.type.kind === "index" ? " : index" : " : ", value.type.kind === "index" ? "" : "_")}`;
+    const literal = spellScalar(value.type, value.bits);
+    return value.type === i1 ? literal : value.type === index ? `c${literal}` : `c${literal}_${value.type}`;
   },
 });

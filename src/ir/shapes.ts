@@ -1,0 +1,37 @@
+// An op's shape is all of it but the values and blocks that it names: its definition, attributes and types.
+// A large module has few shapes, so the verifier and the printer work out each one once.
+import { SequenceTable } from "../support/sequence-table.ts";
+import type { Op } from "./handles.ts";
+import type { Ir } from "./ir.ts";
+
+const LONGEST_KEY = 256;
+
+export class Shapes {
+  private readonly table = new SequenceTable(LONGEST_KEY);
+
+  constructor(private readonly ir: Ir) {}
+
+  /** A number from 1 up; 0 for an op with regions or very many operands. */
+  of(op: Op): number {
+    const { ir } = this;
+    const { key } = this.table;
+    const operands = ir.operandCount(op);
+    const results = ir.resultCount(op);
+    if (ir.regionCount(op) || 4 + operands + results > LONGEST_KEY) return 0;
+    key[0] = ir.def(op).id;
+    key[1] = ir.attrs(op).id;
+    key[2] = operands;
+    key[3] = results;
+    let length = 4;
+    for (let i = 0; i < operands; i++) key[length++] = ir.typeId(ir.operand(op, i));
+    for (let i = 0; i < results; i++) key[length++] = ir.typeId(ir.result(op, i));
+    for (let i = 0, edges = ir.edgeCount(op); i < edges; i++) {
+      const edge = ir.edge(op, i);
+      const args = ir.edgeArgCount(edge);
+      if (length + 1 + args > LONGEST_KEY) return 0;
+      key[length++] = args;
+      for (let k = 0; k < args; k++) key[length++] = ir.typeId(ir.edgeArg(edge, k));
+    }
+    return this.table.number(length);
+  }
+}

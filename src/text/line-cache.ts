@@ -1,0 +1,175 @@
+// Most lines of a large file repeat an earlier one but for their `%value` and `^block` names. The parser reads each
+// distinct line once, and its repeats are built from what that gave, with no grammar involved.
+
+import type { Dict } from "../ir/dict.ts";
+import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
+import type { Ir } from "../ir/ir.ts";
+import type { OpDef } from "../ir/op-def.ts";
+import type { Type } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
+import { Class, type Scanner } from "./scanner.ts";
+import type { Scopes } from "./scopes.ts";
+
+/** Values to pass on: for each, which of the line's names gives it and the id of the type that it must have. */
+interface ValueList {
+  readonly names: readonly number[];
+  readonly types: readonly number[];
+  /** Filled anew for each op. */
+  readonly values: Value[];
+}
+
+interface Template {
+  readonly def: OpDef;
+  readonly attrs: Dict;
+  readonly results: readonly Type[];
+  readonly operands: ValueList;
+  readonly targets: readonly number[];
+  readonly edgeArgs: readonly ValueList[];
+}
+
+const LONGEST_LINE = 1024;
+const SIGHTINGS = 4;
+
+/** Sets the top bit of the first of four bytes that equals `byte`, and perhaps of later ones. */
+function holds(four: number, byte: number): number {
+  const difference = four ^ Math.imul(byte, 0x01010101);
+  return (difference - 0x01010101) & ~difference & 0x80808080;
+}
+
+export class LineCache {
+  private readonly lines = new SequenceTable(LONGEST_LINE + 2);
+  private readonly templates: Template[] = [];
+  /** By the number of a line: how often it was read, and one more than the index of its template. */
+  private readonly sightings = new SideTable<number>();
+  private readonly templateAt = new SideTable<number>();
+  // The line that was last scanned: its number, where it ends, where the next token starts, and its names with their offsets.
+  private line = 0;
+  private lineEnd = 0;
+  private next = 0;
+  private nameCount = 0;
+  private readonly names = new Int32Array(LONGEST_LINE);
+  private readonly offsets = new Int32Array(LONGEST_LINE);
+
+  constructor(
+    private readonly p: Scanner,
+    private readonly ir: Ir,
+    private readonly scopes: Scopes,
+  ) {}
+
+  /** Builds the op whose name comes next, if its line is known and its operands are defined with the right types. */
+  replay(): Op | undefined {
+    const { p, ir } = this;
+    this.line = this.scan();
+    const known = this.templateAt.get(this.line);
+    if (!known) return undefined;
+    const template = this.templates[known - 1];
+    if (!this.fill(template.operands)) return undefined;
+    const { targets, edgeArgs } = template;
+    for (let i = 0; i < edgeArgs.length; i++) if (!this.fill(edgeArgs[i])) return undefined;
+    const op = ir.createOp(template.def, template.operands.values, template.results, template.attrs, p.at);
+    if (targets.length) this.link(op, template);
+    p.end = this.lineEnd;
+    p.at = this.next;
+    return op;
+  }
+
+  private link(op: Op, { targets, edgeArgs }: Template): void {
+    const blocks = targets.map((name) => this.scopes.useBlock(this.names[name], this.offsets[name]));
+    this.ir.setSuccessors(
+      op,
+      blocks,
+      edgeArgs.map(({ values }) => values),
+    );
+  }
+
+  private fill({ names, types, values }: ValueList): boolean {
+    for (let i = 0; i < names.length; i++) {
+      const value = this.scopes.defined(this.names[names[i]]);
+      if (!value || this.ir.typeId(value) !== types[i]) return false;
+      values[i] = value;
+    }
+    return true;
+  }
+
+  /** Numbers the rest of the line without its names, reading four bytes at a time. 0 if it cannot be cached. */
+  private scan(): number {
+    const { p, names, offsets } = this;
+    const { bytes, view } = p;
+    const { key } = this.lines;
+    const limit = Math.min(bytes.length - 4, p.at + LONGEST_LINE);
+    let at = p.at;
+    let count = 0;
+    let length = 0;
+    let quoted = false;
+    for (;;) {
+      if (at >= limit) return 0;
+      const four = view.getInt32(at, true);
+      const stops =
+        holds(four, Ascii.Newline) | holds(four, Ascii.Percent) | holds(four, Ascii.Caret) | holds(four, Ascii.Quote);
+      if (stops === 0) {
+        key[length++] = four;
+        at += 4;
+        continue;
+      }
+      const spareBits = Math.clz32(stops & -stops);
+      key[length++] = four << spareBits;
+      at += 3 - (spareBits >> 3);
+      const stop = bytes[at];
+      if (stop === Ascii.Newline) break;
+      if (stop === Ascii.Quote || quoted) {
+        if (bytes[at - 1] === Ascii.Backslash) return 0;
+        quoted = quoted !== (stop === Ascii.Quote);
+        at++;
+        continue;
+      }
+      const end = p.skipClass(at + 1, Class.Suffix);
+      if (p.byte(end) === Ascii.Hash) return 0;
+      offsets[count] = at;
+      names[count++] = p.wordAt(at, end);
+      at = end;
+    }
+    this.lineEnd = at;
+    this.nameCount = count;
+    this.next = p.tokenAfter(at);
+    key[length] = this.tokenClass(this.next);
+    return this.lines.number(length + 1);
+  }
+
+  /** Whether an op goes on past its line can depend on the next token. All names with a dot are alike in that, as none is a keyword. */
+  private tokenClass(at: number): number {
+    const { p } = this;
+    const end = p.skipClass(at, Class.Letter);
+    if (end === at) return p.byte(at);
+    return p.byte(end) === Ascii.Dot ? 0 : -p.wordAt(at, p.skipClass(end, Class.Identifier));
+  }
+
+  /** Offers the op that the parser has just read where `replay` gave none. A line is learnt once it has come often enough to repay that. */
+  learn(op: Op): void {
+    const { p, ir, line } = this;
+    if (!line || this.templateAt.get(line) || ir.regionCount(op) || ir.loc(op) < 0) return;
+    this.sightings.set(line, this.sightings.get(line) + 1);
+    if (this.sightings.get(line) < SIGHTINGS || p.end > this.lineEnd || p.at <= this.lineEnd) return;
+    const template = this.templateOf(op);
+    if (template) this.templateAt.set(line, this.templates.push(template));
+  }
+
+  /** None unless each name of the line stands for a different operand or successor. */
+  private templateOf(op: Op): Template | undefined {
+    const { ir, scopes } = this;
+    const names = [...this.names.subarray(0, this.nameCount)];
+    const named: (Value | 0)[] = names.map((name) => scopes.defined(name));
+    const blocks: (Block | undefined)[] = names.map((name) => scopes.knownBlock(name));
+    const listOf = (values: Value[]): ValueList => ({
+      names: values.map((value) => named.indexOf(value)),
+      types: values.map((value) => ir.typeId(value)),
+      values,
+    });
+    const operands = listOf(ir.operands(op));
+    const edgeArgs = ir.edges(op).map((edge) => listOf(ir.edgeArgs(edge)));
+    const targets = ir.edges(op).map((edge) => blocks.indexOf(ir.target(edge)));
+    const used = new Set([...operands.names, ...targets, ...edgeArgs.flatMap((list) => list.names)]);
+    if (used.size !== names.length || used.has(-1)) return undefined;
+    return { def: ir.def(op), attrs: ir.attrs(op), results: ir.types(ir.results(op)), operands, targets, edgeArgs };
+  }
+}
