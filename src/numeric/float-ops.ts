@@ -15,7 +15,7 @@ import {
   toNumber,
 } from "./float.ts";
 import * as exact from "./float-exact.ts";
-import { E8M0, F32, F64, type FloatFormat, holds, signMask } from "./float-format.ts";
+import { E8M0, F32, F64, type FloatFormat, holds, isShortened, signMask } from "./float-format.ts";
 import { type Bits, type Evaluate, type Meaning, type Signature, toBits, toSigned } from "./meaning.ts";
 
 type OnExact = (x: Exact, y: Exact, z: Exact) => Exact;
@@ -186,9 +186,10 @@ export const isInfinite = classify((x) => x.kind === "infinite");
 export const isFiniteNumber = classify((x) => x.kind === "finite");
 export const isNormal = classify((x, format) => x.kind === "finite" && x.significand >> BigInt(format.fractionBits) > 0n);
 
-/** Between formats. A NaN keeps its sign and the top of its payload. */
+/** Between formats. A NaN keeps its sign and the top of its payload, and is made quiet unless widening is a shift. */
 export const convert: Meaning = (signature) => {
   const [from, to, rounding] = [formatOf(signature), signature.result.format!, roundingOf(signature)];
+  if (isShortened(to, from)) return (a) => toBits(BigInt(a) << BigInt(to.width - from.width), to.width);
   const slow = (a: Bits): Bits => encode(to, decode(from, a), rounding);
   if (rounding !== "to_nearest_even" || (from !== F32 && from !== F64)) return slow;
   return (a) => {

@@ -186,7 +186,7 @@ export const arithToAmdgpu = definePass({
       if (options["saturate-fp8-truncf"]) saturate(build, op);
       if (def === arith.extf && chipConverts(ir.operandType(op, 0)))
         ir.replaceOp(op, [lower(build.before(op), op, extension)]);
-      if (def === arith.truncf && chipConverts(ir.resultType(op)) && roundingOf(ir, op) === "to_nearest_even")
+      if (def === arith.truncf && chipConverts(ir.resultType(op)) && roundingOf(ir.attrs(op)) === "to_nearest_even")
         ir.replaceOp(op, [lower(build.before(op), op, truncation)]);
     });
   },
