@@ -149,10 +149,22 @@ export const ceilDivU = division("unsigned", (a, b) => (a + b - 1n) / b);
 export const ceilDivS = division("signed", (a, b) => -floorQuotient(-a, b));
 export const floorDivS = division("signed", floorQuotient);
 
-export const minU = unsigned((a, b) => (a < b ? a : b), Math.min);
-export const minS = signed((a, b) => (a < b ? a : b), Math.min);
-export const maxU = unsigned((a, b) => (a > b ? a : b), Math.max);
-export const maxS = signed((a, b) => (a > b ? a : b), Math.max);
+export const minU = unsigned(
+  (a, b) => (a < b ? a : b),
+  (a, b) => Math.min(a, b),
+);
+export const minS = signed(
+  (a, b) => (a < b ? a : b),
+  (a, b) => Math.min(a, b),
+);
+export const maxU = unsigned(
+  (a, b) => (a > b ? a : b),
+  (a, b) => Math.max(a, b),
+);
+export const maxS = signed(
+  (a, b) => (a > b ? a : b),
+  (a, b) => Math.max(a, b),
+);
 
 export const carry = unsigned(
   (a, b, width) => (a + b) >> width,
