@@ -1,6 +1,15 @@
 // Writes lowered IR as WGSL.
+import * as func from "../../dialects/func/index.ts";
+import * as nc from "../../dialects/nc/index.ts";
+import { functionsIn, isKernel, symbolName } from "../../ir/functions.ts";
+import type { Op } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { Target } from "../../target/target.ts";
+import { FunctionWriter } from "./function.ts";
+import { Memories } from "./memory.ts";
+import { Module } from "./module.ts";
+import { signatureFor } from "./signature.ts";
 
 export interface Wgsl {
   readonly code: string;
@@ -8,6 +17,57 @@ export interface Wgsl {
   readonly entryPoints: ReadonlyMap<string, string>;
 }
 
-export function emitWgsl(ir: Ir, _target: Target): Wgsl {
-  return ir.fail(ir.module, "PLACEHOLDER");
+export function emitWgsl(ir: Ir, target: Target): Wgsl {
+  const module = new Module(ir, target);
+  const functions = functionsIn(ir, ir.module);
+  nameFunctions(module, functions);
+  const memories = new Memories(module);
+  const owned = new Map<string | undefined, Op[]>();
+  for (const op of module.symbols.values()) {
+    if (ir.def(op) === nc.memory) intern(owned, ir.attrs(op).string("owner"), () => []).push(op);
+  }
+  const globals = [...owned.values()].map((group) => declareGroup(ir, memories, group));
+  const signatures = new Map(functions.map((op) => [op, signatureFor(module, op)]));
+  const context = { module, memories, signatures };
+  const bodies = functions.map((op) => new FunctionWriter(context, op, owned.get(symbolName(ir, op)) ?? []).write());
+  const sections = [
+    directives(module),
+    [...module.overrides.values()].join("\n"),
+    ...globals,
+    ...[...signatures.values()].map((signature) => signature.declaration),
+    ...module.helpers.values(),
+    ...bodies,
+  ];
+  const kernels = functions.filter((op) => isKernel(ir, op));
+  return {
+    code: `${sections.filter(Boolean).join("\n\n")}\n`,
+    entryPoints: new Map(kernels.map((op) => [symbolName(ir, op), module.symbolNames.get(op)!])),
+  };
+}
+
+/** Users write the names of kernels and exported functions, so those get the first choice. */
+function nameFunctions({ ir, names, symbolNames }: Module, functions: readonly Op[]): void {
+  const isPublic = (op: Op): boolean => isKernel(ir, op) || ir.attrs(op).has(nc.EXPORT);
+  for (const op of [...functions.filter(isPublic), ...functions.filter((each) => !isPublic(each))]) {
+    if (ir.def(op) !== func.func) ir.fail(op, `'${ir.def(op).name}' cannot be written in WGSL`);
+    if (isKernel(ir, op) && ir.args(ir.body(op)).length)
+      ir.fail(op, "a kernel's parameters must become bindings; run legalize-memory first");
+    symbolNames.set(op, names.claim(symbolName(ir, op)));
+  }
+}
+
+/** The module-scope declarations for the memories of one kernel, or for those that belong to none. */
+function declareGroup(ir: Ir, memories: Memories, group: readonly Op[]): string {
+  const within = (...spaces: string[]): Op[] => group.filter((op) => spaces.includes(ir.attrs(op).keyword("space")!));
+  const lines = within("storage", "workgroup", "constant").map((op) => memories.declare(op));
+  const scalars = within("uniform");
+  if (scalars.length) lines.push(memories.declareUniforms(scalars));
+  return lines.join("\n");
+}
+
+function directives({ features }: Module): string {
+  const lines = features.has("float16") ? ["enable f16;"] : [];
+  // OpenCL asks that a sub-group agrees, and WGSL by default that the whole workgroup does.
+  if (features.has("subgroups")) lines.push("enable subgroups;", "diagnostic(off, subgroup_uniformity);");
+  return lines.join("\n");
 }

@@ -26,7 +26,8 @@ import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { i64, index, type Type } from "../../ir/types.ts";
 import { MAX_NESTING } from "../../support/limits.ts";
-import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere, Results } from "./flow.ts";
+import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere } from "./flow.ts";
+import { Results } from "./results.ts";
 import { casesOf, selectorOf } from "./switches.ts";
 
 /** Branches nest this deep. A block that would go deeper waits for the top of its loop, so long chains stay flat. */
@@ -194,7 +195,7 @@ export class Structurer {
     if (rest || arrivals.size > 1) this.joinLabels(arms, condition, results, flow);
     for (const [target, sources] of arrivals) flow.pending.set(target, joinArrivals(sources, results));
     this.propose(flow, [...arrivals.keys()]);
-    results.addEscaping();
+    results.addEscaping(this.build.isWaiting);
     return { flow, results };
   }
 
@@ -280,7 +281,7 @@ export class Structurer {
     }
     if (flow.pending.size > 1) results.merge([[0, this.build.label(end)]], (label) => this.setLabel(flow, label));
     this.propose(flow, [...flow.pending.keys()]);
-    results.addEscaping();
+    results.addEscaping(this.build.isWaiting);
     return flow;
   }
 }

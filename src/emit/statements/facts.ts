@@ -1,0 +1,89 @@
+// What is known about flags and labels at the point that the statement builder has reached.
+import * as arith from "../../dialects/arith/index.ts";
+import { evaluator } from "../../ir/fold.ts";
+import { type Op, SideTable, type Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+
+/** The few values that something can have. */
+export type Possible = readonly number[];
+
+const MOST_POSSIBLE = 8;
+const TESTS = [arith.cmpi, arith.xori, arith.ori, arith.andi];
+
+export function union(sets: readonly (Possible | undefined)[]): Possible | undefined {
+  if (sets.includes(undefined)) return undefined;
+  const all = [...new Set(sets.flat() as number[])];
+  return all.length <= MOST_POSSIBLE ? all : undefined;
+}
+
+export function only(possible: Possible | undefined): number | undefined {
+  return possible?.length === 1 ? possible[0] : undefined;
+}
+
+/** What a test can give, from what its operands can be. */
+export function outcomesOf(ir: Ir, op: Op, possible: (value: Value) => Possible | undefined): Possible | undefined {
+  const def = ir.def(op);
+  const left = TESTS.includes(def) ? possible(ir.operand(op, 0)) : undefined;
+  const right = left && possible(ir.operand(op, 1));
+  if (!left || !right) return undefined;
+  const evaluate = evaluator(def, ir.types(ir.operands(op)), ir.resultType(op), ir.attrs(op));
+  return union(left.map((a) => right.map((b) => Number(evaluate(a, b, 0)))));
+}
+
+export class Facts {
+  private readonly aliases = new SideTable<Value, Value>();
+  private readonly known = new Map<Value, Possible | undefined>();
+  private readonly undo: [Value, Possible | undefined][] = [];
+
+  constructor(private readonly ir: Ir) {}
+
+  /** The value that stands for this one in statements. */
+  resolve(value: Value): Value {
+    return this.aliases.get(value) || value;
+  }
+
+  alias(value: Value, same: Value): void {
+    this.aliases.set(value, same);
+    this.ir.inheritName(same, value);
+  }
+
+  possible(value: Value): Possible | undefined {
+    const resolved = this.resolve(value);
+    const bits = this.ir.constantBits(resolved);
+    return typeof bits === "number" ? [bits] : this.known.get(resolved);
+  }
+
+  /** Records what holds wherever the value is defined. */
+  learn(value: Value, possible: Possible | undefined): void {
+    if (possible) this.known.set(value, possible);
+  }
+
+  /** Runs `visit`, then forgets what was assumed in it. */
+  scoped<T>(visit: () => T): T {
+    const { length } = this.undo;
+    const result = visit();
+    for (const [value, possible] of this.undo.splice(length).reverse()) this.known.set(value, possible);
+    return result;
+  }
+
+  /** Takes an i1 to be `bit` until the scope ends, with what follows for the flag or label that it tests. */
+  assume(condition: Value, bit: number): void {
+    const { ir } = this;
+    const resolved = this.resolve(condition);
+    this.narrow(resolved, [bit]);
+    const test = ir.definingOp(resolved);
+    if (!test || !TESTS.includes(ir.def(test))) return;
+    const subject = this.resolve(ir.operand(test, 0));
+    const before = ir.type(subject) === ir.type(resolved) ? [0, 1] : this.known.get(subject);
+    const agrees = (each: number): boolean =>
+      outcomesOf(ir, test, (value) => (this.resolve(value) === subject ? [each] : this.possible(value)))?.includes(
+        bit,
+      ) ?? true;
+    if (before) this.narrow(subject, before.filter(agrees));
+  }
+
+  private narrow(value: Value, possible: Possible): void {
+    this.undo.push([value, this.known.get(value)]);
+    this.known.set(value, possible);
+  }
+}

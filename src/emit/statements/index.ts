@@ -1,0 +1,98 @@
+// Gives each function of a structured module as statements, without those that nothing needs, and counts the uses left.
+import { mayWrite } from "../../ir/effects.ts";
+import { type Op, SideTable, type Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { StatementBuilder } from "./build.ts";
+import { Facts } from "./facts.ts";
+import type { Statement } from "./statement.ts";
+
+export class Statements {
+  private readonly facts: Facts;
+  private readonly counts = new SideTable<Value>();
+  /** For a value with one use, the number of loops around that use. */
+  private readonly loopDepths = new SideTable<Value>();
+
+  constructor(
+    private readonly ir: Ir,
+    private readonly symbols: ReadonlyMap<string, Op>,
+  ) {
+    this.facts = new Facts(ir);
+  }
+
+  of(func: Op): Statement[] {
+    return this.pruned(new StatementBuilder(this.ir, func, this.facts, this.symbols).build(), 0);
+  }
+
+  /** What an op in the statements reads for its operand. Other statements hold such values already. */
+  operand(op: Op, index: number): Value {
+    return this.facts.resolve(this.ir.operand(op, index));
+  }
+
+  isUsed(value: Value): boolean {
+    return this.counts.get(value) > 0;
+  }
+
+  /** Whether a value, defined inside that many loops, could as well be computed where it is used. */
+  isUsedOnce(value: Value, loopDepth: number): boolean {
+    return this.counts.get(value) === 1 && this.loopDepths.get(value) === loopDepth;
+  }
+
+  private use(value: Value, loopDepth: number): void {
+    this.counts.set(value, this.counts.get(value) + 1);
+    this.loopDepths.set(value, loopDepth);
+  }
+
+  /** Goes backwards, so that each value's uses have been seen when its definition is. */
+  private pruned(statements: readonly Statement[], loopDepth: number): Statement[] {
+    return statements
+      .toReversed()
+      .filter((statement) => this.keep(statement, loopDepth))
+      .reverse();
+  }
+
+  private keep(statement: Statement, loopDepth: number): boolean {
+    const { ir } = this;
+    switch (statement.kind) {
+      case "compute":
+        return this.keepOp(statement.op, loopDepth);
+      case "declare":
+        if (!this.isNeeded(statement.variable)) return false;
+        if (statement.initial) this.use(statement.initial, loopDepth);
+        return true;
+      case "assign":
+        statement.copies = statement.copies.filter(
+          ({ variable, value }) => this.isNeeded(variable) && value !== variable && !ir.isUndefined(value),
+        );
+        for (const { value } of statement.copies) this.use(value, loopDepth);
+        return statement.copies.length > 0;
+      case "loop":
+        statement.bodies[0] = this.pruned(statement.bodies[0], loopDepth + 1);
+        return true;
+      case "if":
+      case "switch": {
+        const { bodies } = statement;
+        for (const [i, body] of bodies.entries()) bodies[i] = this.pruned(body, loopDepth);
+        if (bodies.every((body) => !body.length)) return false;
+        this.use(statement.kind === "if" ? statement.condition : statement.selector, loopDepth);
+        return true;
+      }
+      default:
+        for (const value of statement.values) this.use(value, loopDepth);
+        return true;
+    }
+  }
+
+  private keepOp(op: Op, loopDepth: number): boolean {
+    const { ir } = this;
+    let isUsed = false;
+    for (let i = ir.resultCount(op) - 1; i >= 0; i--) isUsed ||= this.isUsed(ir.result(op, i));
+    if (!isUsed && !mayWrite(ir, op)) return false;
+    for (let i = ir.operandCount(op) - 1; i >= 0; i--) this.use(this.operand(op, i), loopDepth);
+    return true;
+  }
+
+  /** The uses of what a loop carries come before its assignments, and so have not been seen yet. */
+  private isNeeded(variable: Value): boolean {
+    return this.ir.definingOp(variable) ? this.isUsed(variable) : this.ir.hasUses(variable);
+  }
+}

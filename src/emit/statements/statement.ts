@@ -1,0 +1,55 @@
+// A function as statements: what scf becomes in a language that has variables, `break`, `continue` and `return`.
+import type { Op, Value } from "../../ir/handles.ts";
+
+export type Statement = Compute | Declare | Assign | If | Switch | Loop | Jump;
+
+/** An op without regions. Constants and poison get none. */
+export interface Compute {
+  readonly kind: "compute";
+  readonly op: Op;
+}
+
+/** Makes a variable of an scf op's result, or of what a loop carries. */
+export interface Declare {
+  readonly kind: "declare";
+  readonly variable: Value;
+  readonly initial?: Value;
+}
+
+/** Copies all at once. It comes last before a jump, or before the end of the op whose results it sets. */
+export interface Assign {
+  readonly kind: "assign";
+  copies: { readonly variable: Value; readonly value: Value }[];
+}
+
+export interface If {
+  readonly kind: "if";
+  readonly op: Op;
+  readonly condition: Value;
+  /** When the condition is true, and when it is false. */
+  readonly bodies: Statement[][];
+}
+
+export interface Switch {
+  readonly kind: "switch";
+  readonly op: Op;
+  /** An i32. */
+  readonly selector: Value;
+  /** The first is the default. None has a `break` for a loop outside it. */
+  readonly bodies: Statement[][];
+  /** The values that choose each body after the first. */
+  readonly keys: readonly (readonly number[])[];
+}
+
+/** Repeats its one body until that jumps out. */
+export interface Loop {
+  readonly kind: "loop";
+  readonly op: Op;
+  readonly bodies: Statement[][];
+  readonly hasBreak: boolean;
+}
+
+export interface Jump {
+  readonly kind: "break" | "continue" | "return";
+  readonly values: readonly Value[];
+}

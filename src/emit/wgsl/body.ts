@@ -1,0 +1,116 @@
+// The lines of one function, and the expression for each of its values. A value that is used once is written at its use.
+import type { Op, Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { type Expression, name } from "./expression.ts";
+import type { Module } from "./module.ts";
+import { Names } from "./names.ts";
+
+/** A longer expression gets a name. That keeps lines readable, and nesting far below any compiler's limit. */
+const LONGEST_NESTED = 60;
+
+export class Body {
+  readonly ir: Ir;
+  readonly names: Names;
+  /** Declarations that go before all lines. */
+  readonly prologue: string[] = [];
+  /** The name that holds each builtin value. */
+  readonly builtins = new Map<string, string>();
+  readonly parameters: string[] = [];
+  /** The names of the function's own arrays. */
+  readonly arrays = new Map<Op, string>();
+  /** The memories that it accesses. */
+  readonly memories = new Set<Op>();
+  readonly lines: string[] = [];
+  indent = "  ";
+  loopDepth = 0;
+  private readonly expressions = new Map<Value, Expression>();
+  /** Values that read memory and wait for their use. */
+  private readonly waitingLoads = new Set<Value>();
+
+  constructor(
+    readonly module: Module,
+    readonly func: Op,
+  ) {
+    this.ir = module.ir;
+    this.names = new Names(module.names);
+  }
+
+  line(text: string): void {
+    this.lines.push(this.indent + text);
+  }
+
+  /** Writes a statement that may change memory, or that others run under, after the loads that come before it. */
+  effect(text: string): void {
+    this.settleLoads();
+    this.line(text);
+  }
+
+  settleLoads(): void {
+    if (!this.waitingLoads.size) return;
+    for (const value of this.waitingLoads) this.bind(value, this.named(this.expressions.get(value)!, value));
+    this.waitingLoads.clear();
+  }
+
+  /** Takes the value's expression, for one use. Poison is zero. */
+  use(value: Value): Expression {
+    const { ir } = this;
+    const known = this.expressions.get(value);
+    if (known?.readsMemory) this.waitingLoads.delete(value);
+    if (known) return known;
+    const bits = Number(ir.constantBits(value) ?? 0);
+    const constant = this.module.constant(ir.type(value), bits, ir.definingOp(value)!);
+    this.expressions.set(value, constant);
+    return constant;
+  }
+
+  operand(op: Op, index: number): Expression {
+    return this.use(this.module.statements.operand(op, index));
+  }
+
+  /** The bits of an operand that is written as a literal. */
+  constantOperand(op: Op, index: number): number | undefined {
+    const value = this.module.statements.operand(op, index);
+    return this.ir.isUndefined(value) ? 0 : (this.ir.constantBits(value) as number | undefined);
+  }
+
+  /** WGSL evaluates an op on constants itself, and rejects what overflows. This gives it one operand that it cannot. */
+  operands(op: Op): Expression[] {
+    const operands: Expression[] = [];
+    for (let i = 0, count = this.ir.operandCount(op); i < count; i++) operands.push(this.operand(op, i));
+    if (operands.length && operands.every((each) => each.isConstant)) operands[0] = this.named(operands[0]);
+    return operands;
+  }
+
+  /** A name that holds what the expression is now. It is never constant. */
+  named(expression: Expression, model?: Value): Expression {
+    const identifier = this.names.claim(model && this.ir.names.get(model));
+    this.line(`let ${identifier} = ${expression.text};`);
+    return name(identifier);
+  }
+
+  /** An expression that may be written more than once. */
+  repeatable(expression: Expression): Expression {
+    return /[ ([]/.test(expression.text) ? this.named(expression) : expression;
+  }
+
+  bind(value: Value, expression: Expression): void {
+    this.expressions.set(value, expression);
+  }
+
+  /** Gives a value that has no effect its expression, which stands where it is used or else gets a name here. */
+  define(value: Value, expression: Expression): void {
+    const { statements } = this.module;
+    if (!statements.isUsed(value)) return;
+    const isName = !expression.readsMemory && !expression.isConstant && !/[ ([]/.test(expression.text);
+    const nests = statements.isUsedOnce(value, this.loopDepth) && expression.text.length <= LONGEST_NESTED;
+    if (nests && expression.readsMemory) this.waitingLoads.add(value);
+    this.bind(value, isName || nests ? expression : this.named(expression, value));
+  }
+
+  /** The same for a call that has effects, and so stays where it is. */
+  defineInPlace(value: Value, expression: Expression): void {
+    this.settleLoads();
+    if (this.module.statements.isUsed(value)) this.bind(value, this.named(expression, value));
+    else this.line(`_ = ${expression.text};`);
+  }
+}

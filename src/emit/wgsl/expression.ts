@@ -1,0 +1,118 @@
+// WGSL expressions as text, with what the writer must know to nest, delay and order them.
+import type { Value } from "../../ir/handles.ts";
+
+export interface Expression {
+  readonly text: string;
+  /** Its outermost operator; "" if it binds as tightly as a name, and "unary" for a prefix. */
+  readonly operator: string;
+  /** Whether WGSL evaluates it while compiling, when a result that is out of range is an error. */
+  readonly isConstant: boolean;
+  /** Whether a store could change it. */
+  readonly readsMemory: boolean;
+  /** The loop variables that it reads. */
+  readonly variables: readonly Value[];
+  /** The same bits as an i32, where that is shorter than a conversion. */
+  readonly signed?: Expression;
+  /** The opposite of a condition, where that is simpler than a `!`. */
+  readonly negation?: Expression;
+}
+
+const NO_VARIABLES: readonly Value[] = [];
+const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
+
+/** The operators that an operand of each may have without parentheses, on its left and on its right. */
+const BARE: Readonly<Record<string, readonly [readonly string[], readonly string[]]>> = {
+  "+": [
+    ["+", "-", "*", "/", "%"],
+    ["*", "/", "%"],
+  ],
+  "-": [
+    ["+", "-", "*", "/", "%"],
+    ["*", "/", "%"],
+  ],
+  "*": [["*"], []],
+  "&": [["&"], []],
+  "|": [["|"], []],
+  "^": [["^"], []],
+  ...Object.fromEntries(
+    COMPARISONS.map((each) => [
+      each,
+      [
+        ["+", "-", "*"],
+        ["+", "-", "*"],
+      ],
+    ]),
+  ),
+};
+
+export function name(text: string, variables = NO_VARIABLES): Expression {
+  return {
+    text,
+    operator: "",
+    isConstant: false,
+    readsMemory: false,
+    variables,
+    signed: undefined,
+    negation: undefined,
+  };
+}
+
+export function literal(text: string, signed?: Expression): Expression {
+  const operator = text[0] === "-" ? "unary" : "";
+  return { text, operator, isConstant: true, readsMemory: false, variables: NO_VARIABLES, signed, negation: undefined };
+}
+
+/** Text that is made of `parts`. */
+export function compound(
+  text: string,
+  operator: string,
+  parts: readonly Expression[],
+  signed?: Expression,
+): Expression {
+  let isConstant = true;
+  let readsMemory = false;
+  let variables = NO_VARIABLES;
+  for (const part of parts) {
+    isConstant &&= part.isConstant;
+    readsMemory ||= part.readsMemory;
+    if (part.variables.length) variables = variables.concat(part.variables);
+  }
+  return { text, operator, isConstant, readsMemory, variables, signed, negation: undefined };
+}
+
+function bracketed({ text, operator }: Expression, bare?: readonly string[]): string {
+  return !operator || operator === "unary" || bare?.includes(operator) ? text : `(${text})`;
+}
+
+export function binary(left: Expression, operator: string, right: Expression): Expression {
+  const bare = BARE[operator];
+  return compound(`${bracketed(left, bare?.[0])} ${operator} ${bracketed(right, bare?.[1])}`, operator, [left, right]);
+}
+
+export function unary(operator: string, operand: Expression): Expression {
+  return compound(operator + (operand.operator ? `(${operand.text})` : operand.text), "unary", [operand]);
+}
+
+export function call(callee: string, ...args: Expression[]): Expression {
+  // WGSL would read `f(a < b, c > d)` as a template.
+  const spell = ({ text, operator }: Expression, i: number): string =>
+    operator === "<" && i < args.length - 1 ? `(${text})` : text;
+  return compound(`${callee}(${args.map(spell).join(", ")})`, "", args);
+}
+
+/** A call to a function of the module, which is never constant. */
+export function userCall(callee: string, ...args: Expression[]): Expression {
+  return { ...call(callee, ...args), isConstant: false };
+}
+
+export function asSigned(word: Expression): Expression {
+  return word.signed ?? call("i32", word);
+}
+
+export function asUnsigned(signed: Expression): Expression {
+  return compound(`u32(${signed.text})`, "", [signed], signed);
+}
+
+export function not(condition: Expression): Expression {
+  return condition.negation ?? { ...unary("!", condition), negation: condition };
+}

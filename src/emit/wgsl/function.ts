@@ -1,0 +1,266 @@
+// Writes one function: its head, and its statements in order.
+import * as arith from "../../dialects/arith/index.ts";
+import * as func from "../../dialects/func/index.ts";
+import * as nc from "../../dialects/nc/index.ts";
+import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import { fromByteString } from "../../ir/interned.ts";
+import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
+import { writeAddWithCarry, writeArithmetic, writeWideProduct } from "./arithmetic.ts";
+import { Body } from "./body.ts";
+import { name, not, userCall } from "./expression.ts";
+import { unsignedLiteral } from "./literals.ts";
+import type { Memories } from "./memory.ts";
+import type { Module } from "./module.ts";
+import { packed, type Signature } from "./signature.ts";
+import { workgroupSize, writeBarrier, writeSubgroup, writeUniform, writeWorkItem } from "./workgroup.ts";
+
+/** WGSL's limit. Dawn counts a statement and its braces each as a level, and a case as one more. */
+const DEEPEST = 127;
+const LONGEST_HEAD = 120;
+
+export interface Context {
+  readonly module: Module;
+  readonly memories: Memories;
+  readonly signatures: ReadonlyMap<Op, Signature>;
+}
+
+export class FunctionWriter {
+  private readonly body: Body;
+  private readonly signature: Signature;
+  private depth = 2;
+
+  /** `own` are the memories that stand for the function's parameters. */
+  constructor(
+    private readonly context: Context,
+    private readonly func: Op,
+    private readonly own: readonly Op[],
+  ) {
+    this.body = new Body(context.module, func);
+    this.signature = context.signatures.get(func)!;
+  }
+
+  write(): string {
+    const { body, func, signature } = this;
+    const { ir, module } = body;
+    this.declareParameters();
+    const statements = module.statements.of(func);
+    this.statements(statements);
+    // WGSL cannot see that control never gets here.
+    if (signature.result && statements.at(-1)?.kind !== "return") body.line(`return ${signature.result.type}();`);
+    const stage = isKernel(ir, func) ? `@compute @workgroup_size(${workgroupSize(module, func)})\n` : "";
+    const head = (parameters: string): string =>
+      `fn ${module.symbolNames.get(func)}(${parameters})${signature.result ? ` -> ${signature.result.type}` : ""} {`;
+    const short = head(body.parameters.join(", "));
+    const opening = short.length > LONGEST_HEAD ? head(`\n  ${body.parameters.join(",\n  ")},\n`) : short;
+    const prologue = [...this.unusedBindings(), ...body.prologue].map((line) => `  ${line}`);
+    return `${stage}${[opening, ...prologue, ...body.lines].join("\n")}\n}`;
+  }
+
+  /** In the order of the source, with pointers among the values. */
+  private declareParameters(): void {
+    const { body, func } = this;
+    const { ir } = body;
+    const args = ir.args(ir.body(func));
+    let position = 0;
+    const values = this.signature.parameters.map(({ start, type, selectors }) => {
+      const attrs = attrsAt(ir, func, "arg_attrs", start);
+      const identifier = body.names.claim(attrs.string(nc.PARAMETER_NAME) ?? ir.names.get(args[start]));
+      for (const [i, selector] of selectors.entries()) body.bind(args[start + i], name(identifier + selector));
+      position = attrs.int("nc.position") ?? position;
+      return { position, text: `${identifier}: ${type}` };
+    });
+    const pointers = this.own
+      .filter((memory) => ir.attrs(memory).keyword("space") === "parameter")
+      .map((memory) => {
+        const identifier = body.names.claim(symbolName(ir, memory));
+        body.arrays.set(memory, `(*${identifier})`);
+        const type = `ptr<function, ${this.context.memories.arrayType(memory)}>`;
+        return { position: ir.attrs(memory).int("parameter")!, text: `${identifier}: ${type}` };
+      });
+    for (const { text } of [...values, ...pointers].sort((a, b) => a.position - b.position)) body.parameters.push(text);
+  }
+
+  /** A binding that a kernel never mentions would be missing from the layout that `layout: "auto"` makes. */
+  private unusedBindings(): string[] {
+    const { ir, module, memories } = this.body;
+    const unused = new Set(
+      this.own.filter((each) => ir.attrs(each).has("binding")).map((each) => module.symbolNames.get(each)),
+    );
+    for (const memory of memories) unused.delete(module.symbolNames.get(memory));
+    return [...unused].map((identifier) => `_ = &${identifier};`);
+  }
+
+  private statements(statements: readonly Statement[]): void {
+    for (const statement of statements) {
+      switch (statement.kind) {
+        case "compute":
+          this.compute(statement.op);
+          break;
+        case "declare":
+          this.declare(statement);
+          break;
+        case "assign":
+          this.assign(statement);
+          break;
+        case "if":
+          this.branch(statement);
+          break;
+        case "switch":
+          this.switch(statement);
+          break;
+        case "loop":
+          this.loop(statement);
+          break;
+        default:
+          this.jump(statement.kind, statement.values);
+      }
+    }
+  }
+
+  private compute(op: Op): void {
+    const { body } = this;
+    const { memories } = this.context;
+    switch (body.ir.def(op)) {
+      case nc.load:
+        return memories.load(body, op);
+      case nc.store:
+        return memories.store(body, op);
+      case nc.atomic:
+        return memories.atomic(body, op);
+      case nc.workItem:
+        return writeWorkItem(body, op);
+      case nc.barrier:
+        return writeBarrier(body, op);
+      case nc.fence:
+        return body.settleLoads();
+      case nc.subgroup:
+        return writeSubgroup(body, op);
+      case nc.uniform:
+        return writeUniform(body, op);
+      case func.call:
+        return this.call(op);
+      case arith.adduiExtended:
+        return writeAddWithCarry(body, op);
+      case arith.muluiExtended:
+        return writeWideProduct(body, op);
+      default:
+        return writeArithmetic(body, op);
+    }
+  }
+
+  private call(op: Op): void {
+    const { body } = this;
+    const { ir, module } = body;
+    const callee = module.lookUp(op, "callee");
+    const signature = this.context.signatures.get(callee);
+    if (!signature || isKernel(ir, callee))
+      ir.fail(op, `WGSL cannot call '${fromByteString(symbolName(ir, callee))}', which is a kernel or has no body`);
+    const args = signature!.parameters.map((pack) =>
+      packed(
+        pack,
+        pack.selectors.map((_, i) => body.operand(op, pack.start + i)),
+      ),
+    );
+    const expression = userCall(module.symbolNames.get(callee)!, ...args);
+    if (!signature!.result) return body.effect(`${expression.text};`);
+    body.settleLoads();
+    const { text } = body.named(expression, ir.result(op));
+    for (const [i, selector] of signature!.result.selectors.entries())
+      body.bind(ir.result(op, i), name(text + selector));
+  }
+
+  private declare({ variable, initial }: Declare): void {
+    const { body } = this;
+    const { ir } = body;
+    const identifier = body.names.claim(ir.names.get(variable));
+    const owner = ir.definingOp(variable);
+    const type = body.module.typeName(ir.type(variable), owner ?? this.func);
+    const start = initial && !ir.isUndefined(initial) ? ` = ${body.use(initial).text}` : `: ${type}`;
+    body.line(`var ${identifier}${start};`);
+    body.bind(variable, name(identifier, owner ? undefined : [variable]));
+  }
+
+  /** Variables that no other copy reads go first. What still reads one that has changed is computed beforehand. */
+  private assign(statement: Assign): void {
+    const { body } = this;
+    const copies = statement.copies.map(({ variable, value }) => ({ variable, value, source: body.use(value) }));
+    const readByOthers = new Set(
+      copies.flatMap(({ variable, source }) => source.variables.filter((each) => each !== variable)),
+    );
+    copies.sort((a, b) => Number(readByOthers.has(a.variable)) - Number(readByOthers.has(b.variable)));
+    const changed = new Set<Value>();
+    for (const copy of copies) {
+      if (copy.source.variables.some((each) => changed.has(each))) copy.source = body.named(copy.source, copy.value);
+      changed.add(copy.variable);
+    }
+    for (const { variable, source } of copies) body.line(`${body.use(variable).text} = ${source.text};`);
+  }
+
+  private jump(keyword: string, values: readonly Value[]): void {
+    const scalars = values.map((value) => this.body.use(value));
+    this.body.line(scalars.length ? `return ${packed(this.signature.result!, scalars).text};` : `${keyword};`);
+  }
+
+  private nested(op: Op, levels: number, write: () => void): void {
+    const { body } = this;
+    const { indent } = body;
+    this.depth += levels;
+    if (this.depth > DEEPEST) body.ir.fail(op, "loops and branches are nested deeper here than WGSL allows");
+    body.indent += "  ";
+    write();
+    body.indent = indent;
+    this.depth -= levels;
+  }
+
+  private branch({ op, condition, bodies }: If): void {
+    const { body } = this;
+    const test = body.use(condition);
+    const [first, second] = bodies[0].length ? bodies : bodies.toReversed();
+    body.effect(`if ${(first === bodies[0] ? test : not(test)).text} {`);
+    this.nested(op, 2, () => this.statements(first));
+    if (second.length) {
+      const start = body.lines.length;
+      body.line("} else {");
+      this.nested(op, 2, () => this.statements(second));
+      if (second.at(-1)!.kind === "if" && this.chain(start, second)) return;
+    }
+    body.line("}");
+  }
+
+  /** Makes `else { if … }` one `else if`, where the last `if` is all that was written after line `start`. */
+  private chain(start: number, statements: readonly Statement[]): boolean {
+    const { lines, indent } = this.body;
+    const isAlone = statements.slice(0, -1).every(({ kind }) => kind === "compute");
+    if (!isAlone || !lines[start + 1].startsWith(`${indent}  if `)) return false;
+    const [opening, ...rest] = lines.splice(start).slice(1);
+    lines.push(`${indent}} else ${opening.trimStart()}`);
+    for (const line of rest) lines.push(line.slice(2));
+    return true;
+  }
+
+  private switch({ op, selector, keys, bodies }: Switch): void {
+    const { body } = this;
+    const clause = (head: string, statements: readonly Statement[]): void => {
+      body.line(statements.length ? `${head} {` : `${head} {}`);
+      this.nested(op, 2, () => this.statements(statements));
+      if (statements.length) body.line("}");
+    };
+    body.effect(`switch ${body.use(selector).text} {`);
+    this.nested(op, 1, () => {
+      for (const [i, values] of keys.entries()) clause(`case ${values.map(unsignedLiteral).join(", ")}`, bodies[i + 1]);
+      clause("default", bodies[0]);
+    });
+    body.line("}");
+  }
+
+  /** WGSL rejects a `loop` that has no way out. */
+  private loop({ op, bodies, hasBreak }: Loop): void {
+    const { body } = this;
+    body.effect(hasBreak ? "loop {" : "while true {");
+    body.loopDepth++;
+    this.nested(op, 2, () => this.statements(bodies[0]));
+    body.loopDepth--;
+    body.line("}");
+  }
+}
