@@ -9,7 +9,7 @@ import type { OpDef } from "../../ir/op-def.ts";
 import { intType, type Type, widthOf } from "../../ir/types.ts";
 
 import { isOwnMemory, loadPiece, storePiece } from "../memory/pieces.ts";
-import { memberPosition, overwrite, type Scalars, type Splitting } from "./scalars.ts";
+import { overwrite, type Scalars, type Splitting } from "./scalars.ts";
 import { firstScalarAt, forEachPiece, scalarContents, scalarCount } from "./shapes.ts";
 import { regroup } from "./vectors.ts";
 
@@ -79,10 +79,10 @@ const store: Splitting = (op, scalars) => {
 };
 
 /** The pair stays, with one `extractvalue` of the old value as its only use. It never fails spuriously. */
-const cmpxchg: Splitting = (op, { ir, build }) => {
+const cmpxchg: Splitting = (op, { ir, build, ops }) => {
   const expected = ir.operand(op, 1);
   const pair = build.value(llvm.cmpxchg, ir.operands(op), ir.resultType(op), ir.attrs(op).with("weak", undefined));
-  const old = build.value(llvm.extractvalue, [pair], ir.type(expected), memberPosition(0));
+  const old = ops.part(pair, 0, ir.type(expected));
   const asInteger = (value: Value): Value =>
     ir.type(value).kind === "pointer" ? build.value(llvm.ptrtoint, [value], intType(64)) : value;
   return [[old, build.compare("eq", asInteger(old), asInteger(expected))]];

@@ -2,15 +2,16 @@
 import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { denseArrayAttr } from "../../ir/attributes.ts";
+import { Vocabulary } from "../../dialects/vocabulary.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
-import { type Dict, dict } from "../../ir/dict.ts";
+
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { i64, type Type } from "../../ir/types.ts";
+import type { Type } from "../../ir/types.ts";
 import type { Converter, Parts } from "../../rewrite/convert.ts";
 import { MAX_PARTS } from "../../support/limits.ts";
 
+import { isComposite } from "./legality.ts";
 import { membersOf, scalarCount } from "./shapes.ts";
 
 /** Gives the scalars of each result of an op. */
@@ -22,11 +23,12 @@ export function checkSplittable(ir: Ir, op: Op, type: Type): void {
   ir.fail(op, `a value of type '${type}' has more than ${MAX_PARTS} scalars; keep it in memory and copy it there`);
 }
 
-export const memberPosition = (index: number): Dict => dict({ position: denseArrayAttr(i64, [index]) });
-
 export class Scalars {
   readonly ir: Ir;
   readonly build: Build;
+  readonly ops: Vocabulary;
+  /** The results of inserts that only feed the next insert. A chain of them shares one list, and so takes linear time. */
+  private readonly lent = new Map<Value, Value[]>();
 
   constructor(
     private readonly converter: Converter,
@@ -34,10 +36,8 @@ export class Scalars {
   ) {
     this.ir = converter.ir;
     this.build = converter.build;
+    this.ops = new Vocabulary(converter.build);
   }
-
-  /** The results of inserts that only feed the next insert. A chain of them shares one list, and so takes linear time. */
-  private readonly lent = new Map<Value, Value[]>();
 
   operand(op: Op, index: number): Parts {
     const value = this.ir.operand(op, index);
@@ -68,31 +68,20 @@ export class Scalars {
     return ir.operandIndex(use) === 0 ? def === llvm.insertvalue : ir.operandIndex(use) === 1 && def === vector.insert;
   }
 
-  takeApart(value: Value): Value[] {
-    const { build } = this;
+  private takeApart(value: Value): Value[] {
     const type = this.ir.type(value);
-    if (type.kind === "vector") {
-      const lane = (_: unknown, i: number): Value =>
-        build.value(vector.extract, [value], type.element, vector.positionAttrs([i]));
-      return Array.from({ length: type.length }, lane);
-    }
-    if (!llvm.isAggregate(type)) return [value];
-    return membersOf(type).flatMap((member, i) =>
-      this.takeApart(build.value(llvm.extractvalue, [value], member, memberPosition(i))),
-    );
+    if (!isComposite(type)) return [value];
+    return membersOf(type).flatMap((member, i) => this.takeApart(this.ops.part(value, i, member)));
   }
 
   private putTogether(type: Type, scalars: Parts): Value {
-    const { build } = this;
-    if (type.kind === "vector") return build.value(vector.fromElements, scalars, type);
-    if (!llvm.isAggregate(type)) return scalars[0];
-    let [whole, next] = [build.poison(type), 0];
-    for (const [i, member] of membersOf(type).entries()) {
-      const part = this.putTogether(member, scalars.slice(next, next + scalarCount(member)));
-      whole = build.value(llvm.insertvalue, [whole, part], type, memberPosition(i));
-      next += scalarCount(member);
-    }
-    return whole;
+    if (!isComposite(type)) return scalars[0];
+    let end = 0;
+    const members = membersOf(type).map((member) => {
+      end += scalarCount(member);
+      return this.putTogether(member, scalars.slice(end - scalarCount(member), end));
+    });
+    return this.ops.gather(members, type);
   }
 }
 

@@ -23,15 +23,14 @@ export function scalarCount(type: Type): number {
   return type.kind === "array" || type.kind === "vector" ? type.length * scalarCount(type.element) : 1;
 }
 
-/** The members of a struct, or the elements of an array that holds any scalar. */
+/** The members, elements or lanes of a composite. An array that holds no scalar has none, however long it is. */
 export function membersOf(type: Type): readonly Type[] {
   if (type.kind === "struct") return type.members;
-  return type.kind === "array" && scalarCount(type) ? new Array(type.length).fill(type.element) : [];
+  return scalarCount(type) ? new Array(llvm.memberCount(type)).fill(llvm.memberType(type, 0)) : [];
 }
 
 export function scalarTypes(type: Type): Type[] {
-  if (type.kind === "vector") return new Array(type.length).fill(type.element);
-  return type.kind === "struct" || type.kind === "array" ? membersOf(type).flatMap(scalarTypes) : [type];
+  return isComposite(type) ? membersOf(type).flatMap(scalarTypes) : [type];
 }
 
 /** The index of the first scalar of the member at a position of `extractvalue`. */

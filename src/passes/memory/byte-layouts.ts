@@ -1,6 +1,7 @@
 // Restates in bytes whatever is laid out by a type that the target lacks, so that the layout stays exact.
 import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { Vocabulary } from "../../dialects/vocabulary.ts";
 import { type Attr, arrayAttr, intAttr, stringAttr, symbolAttr, typeAttr } from "../../ir/attributes.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { type Dict, dict } from "../../ir/dict.ts";
@@ -10,7 +11,6 @@ import type { Ir } from "../../ir/ir.ts";
 import { arrayType, type IntType, i8, i64, intType, pointerType, structType, type Type } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
-import { memberPosition } from "../composites/scalars.ts";
 import { type Image, imageOf } from "./initializers.ts";
 
 const POINTEE_ATTRS = ["llvm.byval", "llvm.byref", "llvm.sret"];
@@ -121,10 +121,7 @@ export class ByteLayouts {
       end = relocation.at + this.layout.storeSize(relocation.type);
     }
     bytesUpTo(image.bytes.length);
-    const type = structType(this.ir.types(members), true);
-    const insert = (whole: Value, member: Value, i: number): Value =>
-      build.value(llvm.insertvalue, [whole, member], type, memberPosition(i));
-    return members.reduce(insert, build.value(llvm.undef, [], type));
+    return new Vocabulary(build).gather(members, structType(this.ir.types(members), true));
   }
 
   private pointer({ symbol, offset, type }: llvm.Relocation): Value {

@@ -17,7 +17,7 @@ import { i1, i64, intType, structType, type Type } from "../../ir/types.ts";
 import { Bytes, bytesType } from "../../rewrite/bytes.ts";
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
-import { memberPosition } from "../composites/scalars.ts";
+
 import { ByteLayouts } from "./byte-layouts.ts";
 import { repeat } from "./copies.ts";
 import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
@@ -117,7 +117,7 @@ class Legalizer {
     const old = untilExchanged(build, build.int(integer, 0), (expected) => {
       const wanted = bytes.toInteger(UPDATES[kind](build, bytes.fromInteger(expected, type), operand));
       const pair = build.value(llvm.cmpxchg, [pointer, expected, wanted], structType([integer, i1]), attrs);
-      return build.value(llvm.extractvalue, [pair], integer, memberPosition(0));
+      return bytes.ops.part(pair, 0, integer);
     });
     ir.replaceOp(op, [bytes.fromInteger(old, type)]);
   }

@@ -101,7 +101,7 @@ export class Pointers {
       case llvm.zero:
         return true;
       case llvm.getelementptr:
-        this.addresses.set(result, build.offsetBy(this.addressOf(ir.operand(op, 0)), this.trace.offsets.get(op)!));
+        this.addresses.set(result, build.offsetBy(this.addressOf(ir.operand(op, 0)), this.trace.offsetOf(op)));
         return true;
       case llvm.addrspacecast:
       case llvm.bitcast:

@@ -40,7 +40,6 @@ const ADDRESS_OPERANDS = new Map([
 ]);
 
 export class Trace {
-  readonly offsets = new Map<Op, Offset>();
   /** The loads, stores, atomics and copies. */
   readonly accesses: Op[] = [];
   private readonly ir: Ir;
@@ -84,6 +83,11 @@ export class Trace {
     });
   }
 
+  /** Read afresh each time, since lowering replaces the loads that indices come from. */
+  offsetOf(gep: Op): Offset {
+    return offsetOf(this.known, this.layout, gep);
+  }
+
   private visit(op: Op): void {
     const { ir, table } = this;
     for (let i = ir.edgeCount(op) - 1; i >= 0; i--) {
@@ -106,8 +110,7 @@ export class Trace {
       case llvm.zero:
         return void this.seed(result, table.null);
       case llvm.getelementptr: {
-        const offset = offsetOf(this.known, this.layout, op);
-        this.offsets.set(op, offset);
+        const offset = this.offsetOf(op);
         return void from(0, Math.min(unitOf(offset.constant), ...offset.terms.map((term) => unitOf(term.scale))));
       }
       case llvm.addrspacecast:
