@@ -167,7 +167,7 @@ export class Converter {
   }
 
   /** The same op on the parts, with its regions. */
-  private forward(op: Op): Parts[] {
+  forward(op: Op): Parts[] {
     const { ir, build } = this;
     const types = ir.types(ir.results(op));
     const outer = types.map((type) => this.outerTypes(type, op));

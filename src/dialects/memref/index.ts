@@ -176,6 +176,15 @@ export const assumeAlignment = defineOp("memref.assume_alignment", {
   verify: (ir, op) => (isPowerOfTwo(ir.attrs(op).int("alignment")!) ? undefined : "alignment must be power of 2"),
 });
 
+/** Reads a run of bytes as a memref of any element. */
+export const view = defineOp("memref.view", {
+  operands: { source: rankedMemRef, byte_shift: exactly(index), sizes: indices },
+  results: { result: rankedMemRef },
+  traits: Trait.Pure,
+  syntax: "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
+  resultName: () => "view",
+});
+
 const query: OpSpec = { results: { result: exactly(index) }, traits: Trait.Pure };
 
 export const rank = defineOp("memref.rank", {

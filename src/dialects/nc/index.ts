@@ -20,8 +20,9 @@ import {
 import { Enumeration } from "../../ir/dialect-attributes.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { defineOp, type OpSpec, Trait } from "../../ir/op-def.ts";
+import { defineOp, type OpDef, type OpSpec, Trait } from "../../ir/op-def.ts";
 import { f32, i32, type Type } from "../../ir/types.ts";
+import { type Meaning, toBits } from "../../numeric/meaning.ts";
 import { flatSymbol } from "../func/index.ts";
 
 /** Attributes of a kernel: `array<i32: x, y, z>`, where the source fixes the size of its workgroups. */
@@ -31,6 +32,9 @@ export const EXPORT = "nc.export";
 /** On a parameter: its name in the source, and its type or element type as `--arg` spells it, such as `u64`. */
 export const PARAMETER_NAME = "nc.name";
 export const PARAMETER_TYPE = "nc.type";
+
+/** On the first part of an exported function's parameter or result: the bits of the integer that the parts hold. */
+export const EMULATED_WIDTH = "nc.width";
 
 export const space = new Enumeration({
   cases: [
@@ -192,4 +196,33 @@ export const uniform = defineOp("nc.uniform", {
   results: { result: signlessInteger },
   traits: Trait.Convergent,
   syntax: "$value attr-dict `:` type($result)",
+});
+
+const float = typeSpec("floating-point", (type) => type.kind === "float");
+
+const wordOfFloat = (name: string, shift: bigint): OpDef =>
+  defineOp(name, {
+    operands: { value: float },
+    results: { result: exactly(i32) },
+    traits: Trait.Pure | Trait.Elementwise,
+    meaning: () => (bits) => toBits(BigInt(bits) >> shift, 32),
+    syntax: "$value attr-dict `:` type($value)",
+  });
+
+/** The bits of an f16 or f64, for a target that has the float but no integer of its width. Those of an f16 are zero-extended. */
+export const lowWord = wordOfFloat("nc.low_word", 0n);
+export const highWord = wordOfFloat("nc.high_word", 32n);
+
+const joinWords: Meaning =
+  ({ result }) =>
+  (low, high) =>
+    toBits((BigInt(high) << 32n) | BigInt(low), result.width);
+
+/** The way back. Bits past the float's width are ignored. */
+export const fromWords = defineOp("nc.from_words", {
+  operands: { low: exactly(i32), high: exactly(i32) },
+  results: { result: float },
+  traits: Trait.Pure | Trait.Elementwise,
+  meaning: joinWords,
+  syntax: "$low `,` $high attr-dict `:` type($result)",
 });

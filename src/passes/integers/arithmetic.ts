@@ -1,0 +1,160 @@
+// Lowers the ops that compute on integers, by calling their recipes.
+import { denseAttr } from "../../ir/dense.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import type { OpDef } from "../../ir/op-def.ts";
+import { intType, type VectorType, widthOf, withScalar } from "../../ir/types.ts";
+import * as int from "../../numeric/integer.ts";
+import { type Meaning, toBits } from "../../numeric/meaning.ts";
+import type { Integers, Lowering } from "./integers.ts";
+import { lanesOf } from "./lanes.ts";
+import { addWithCarry, compare } from "./recipes/add.ts";
+import { RECIPES, type Recipe } from "./recipes/index.ts";
+import { constant, limbCount, select } from "./recipes/limbs.ts";
+import { multiplyExtended, sumOf, type Term } from "./recipes/multiply.ts";
+import type { Limbs } from "./recipes/words.ts";
+
+/** What tells an op's arithmetic from all others: the meaning of its last result. */
+export const meaningOf = (def: OpDef): Meaning | undefined => def.meanings?.[def.meanings.length - 1];
+
+const NONE: Limbs = [];
+
+function byRecipe(recipe: Recipe): Lowering {
+  return (integers, op) => {
+    const [type, count] = [integers.ir.resultType(op), integers.ir.operandCount(op)];
+    const a = integers.operand(op, 0);
+    const b = count > 1 ? integers.operand(op, 1) : NONE;
+    const c = count > 2 ? integers.operand(op, 2) : NONE;
+    return [integers.partsOf(recipe(integers.words(type), widthOf(type), a, b, c), type)];
+  };
+}
+
+/** `a * b + c + d` costs no more than the product, so that is the most that waits. */
+const MAX_PENDING_TERMS = 2;
+
+function onlyFeedsSum(ir: Ir, op: Op): boolean {
+  const result = ir.result(op);
+  const user = ir.hasOneUse(result) ? ir.user(ir.firstUse(result)!) : undefined;
+  return user !== undefined && meaningOf(ir.def(user)) === int.add && ir.blockOf(user) === ir.blockOf(op);
+}
+
+/** Lowers an addition or multiplication of several limbs together with the additions around it. */
+function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recipe: Recipe): Lowering {
+  const alone = byRecipe(recipe);
+  return (integers, op) => {
+    const { ir } = integers;
+    const w = integers.words(ir.resultType(op));
+    const count = limbCount(w, widthOf(ir.resultType(op)));
+    if (count === 1) return alone(integers, op);
+    const terms = termsOf(integers, op);
+    if (terms.length > MAX_PENDING_TERMS || !onlyFeedsSum(ir, op)) return [sumOf(w, terms, count)];
+    integers.pendingSums.set(ir.result(op), terms);
+    return [NONE];
+  };
+}
+
+function addends(integers: Integers, op: Op): readonly Term[] {
+  const termsOf = (index: number): readonly Term[] =>
+    integers.pendingSums.get(integers.ir.operand(op, index)) ?? [{ value: integers.operand(op, index) }];
+  return termsOf(0).concat(termsOf(1));
+}
+
+function product(integers: Integers, op: Op): readonly Term[] {
+  return [{ value: integers.operand(op, 0), factor: integers.operand(op, 1) }];
+}
+
+function extendedProduct(isSigned: boolean): Lowering {
+  return (integers, op) => {
+    const type = integers.ir.resultType(op);
+    const [a, b] = [integers.operand(op, 0), integers.operand(op, 1)];
+    return multiplyExtended(integers.words(type), a, b, widthOf(type), isSigned).map((half) =>
+      integers.partsOf(half, type),
+    );
+  };
+}
+
+const extendedSum: Lowering = (integers, op) => {
+  const type = integers.ir.resultType(op);
+  const [sum, carry] = addWithCarry(
+    integers.words(type),
+    integers.operand(op, 0),
+    integers.operand(op, 1),
+    widthOf(type),
+  );
+  return [integers.partsOf(sum, type), [carry]];
+};
+
+function compared(integers: Integers, op: Op, predicate: int.Predicate): Value {
+  const type = integers.ir.operandType(op, 0);
+  return compare(integers.words(type), predicate, integers.operand(op, 0), integers.operand(op, 1), widthOf(type));
+}
+
+const comparison: Lowering = (integers, op) => [
+  [compared(integers, op, integers.ir.attrs(op).keyword("predicate") as int.Predicate)],
+];
+
+function threeWay(less: int.Predicate, greater: int.Predicate): Lowering {
+  return (integers, op) => {
+    const type = integers.ir.resultType(op);
+    const small = withScalar(type, intType(integers.machine.wordSize(2)));
+    const w = integers.words(small);
+    const order = w.sub(w.fromFlag(compared(integers, op, greater)), w.fromFlag(compared(integers, op, less)));
+    return [integers.cast([order], small, type, true)];
+  };
+}
+
+const selection: Lowering = (integers, op) => {
+  const { ir, converter } = integers;
+  if (!integers.isEmulated(ir.resultType(op))) return undefined;
+  return [
+    select(integers.words(ir.resultType(op)), ir.operand(op, 0), converter.operand(op, 1), converter.operand(op, 2)),
+  ];
+};
+
+export const ARITHMETIC: ReadonlyMap<Meaning, Lowering> = new Map([
+  ...[...RECIPES].map(([meaning, recipe]) => [meaning, byRecipe(recipe)] as const),
+  [int.add, summing(addends, RECIPES.get(int.add)!)],
+  [int.mul, summing(product, RECIPES.get(int.mul)!)],
+  [int.carry, extendedSum],
+  [int.mulHighU, extendedProduct(false)],
+  [int.mulHighS, extendedProduct(true)],
+  [int.compare, comparison],
+  [int.threeWayU, threeWay("ult", "ugt")],
+  [int.threeWayS, threeWay("slt", "sgt")],
+  [int.select, selection],
+]);
+
+export const lowerConstant: Lowering = (integers, op) => {
+  const [attr, type] = [integers.ir.attr(op, "value")!, integers.ir.resultType(op)];
+  if ((attr.kind !== "int" && attr.kind !== "dense") || widthOf(attr.type) !== widthOf(type)) return undefined;
+  const w = integers.words(type);
+  const count = limbCount(w, widthOf(type));
+  if (attr.kind === "int") return [constant(w, attr.bits, count)];
+  const limb = (i: number): Value => {
+    const lanes = attr.bits.map((bits) => toBits(BigInt(bits) >> BigInt(i * w.size), w.size));
+    return integers.build.constant(denseAttr(w.type as VectorType, lanes), w.type);
+  };
+  return [Array.from({ length: count }, (_, i) => limb(i))];
+};
+
+const REDUCTIONS: Readonly<Record<string, Meaning>> = {
+  add: int.add,
+  mul: int.mul,
+  and: int.and,
+  or: int.or,
+  xor: int.xor,
+  minui: int.minU,
+  minsi: int.minS,
+  maxui: int.maxU,
+  maxsi: int.maxS,
+};
+
+export const lowerReduction: Lowering = (integers, op) => {
+  const { ir, build } = integers;
+  const type = ir.resultType(op);
+  const recipe = RECIPES.get(REDUCTIONS[ir.attrs(op).keyword("kind")!])!;
+  const limbs = integers.operand(op, 0).map((limb) => lanesOf(build, limb));
+  const lanes: Limbs[] = limbs[0].map((_, lane) => limbs.map((limb) => limb[lane]));
+  if (ir.operandCount(op) > 1) lanes.push(integers.operand(op, 1));
+  return [lanes.reduce((all, lane) => recipe(integers.words(type), widthOf(type), all, lane, NONE))];
+};

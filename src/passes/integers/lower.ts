@@ -1,0 +1,44 @@
+// Finds the lowering of an op on emulated integers. Both the compiler's pass and the one with mlir-opt's name use these.
+import * as cf from "../../dialects/cf/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { widthOf } from "../../ir/types.ts";
+import { ARITHMETIC, lowerConstant, lowerReduction, meaningOf } from "./arithmetic.ts";
+import { CASTS } from "./casts.ts";
+import { lowerSwitch } from "./control.ts";
+import type { Lowering } from "./integers.ts";
+import { limbCount } from "./recipes/limbs.ts";
+
+/** For an op that moves values without looking at them: the same op once for each limb. */
+export const limbByLimb: Lowering = (integers, op) => {
+  const { ir, build, converter } = integers;
+  const [def, attrs, type] = [ir.def(op), ir.attrs(op), ir.resultType(op)];
+  if (!integers.isEmulated(type)) return undefined;
+  const w = integers.words(type);
+  const types = ir.results(op).map(() => w.type);
+  const operands = ir.operands(op).map((operand) => converter.parts(operand));
+  const copies = Array.from({ length: limbCount(w, widthOf(type)) }, (_, limb) => {
+    const limbs = operands.map((parts) => parts[limb] ?? parts[0]);
+    return types.length > 1 ? ir.results(build.op(def, limbs, types, attrs)) : [build.value(def, limbs, w.type, attrs)];
+  });
+  return types.map((_, result) => copies.map((copy) => copy[result]));
+};
+
+const MOVES = [
+  ...[vector.extract, vector.insert, vector.broadcast, vector.fromElements, vector.toElements, vector.shuffle],
+  ...[vector.shapeCast, vector.extractStridedSlice, vector.insertStridedSlice, llvm.freeze],
+];
+
+const BY_OP = new Map<OpDef, Lowering>([
+  ...MOVES.map((def) => [def, limbByLimb] as const),
+  [vector.reduction, lowerReduction],
+  [cf.switchOp, lowerSwitch],
+  [llvm.switchOp, lowerSwitch],
+]);
+
+export function loweringOf(def: OpDef): Lowering | undefined {
+  const meaning = meaningOf(def);
+  if (meaning) return ARITHMETIC.get(meaning) ?? CASTS.get(meaning);
+  return def.has(Trait.Constant) ? lowerConstant : BY_OP.get(def);
+}

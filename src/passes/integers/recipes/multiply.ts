@@ -1,0 +1,126 @@
+// Products, by rows of multiply-accumulate steps.
+import { add, compareLimbs, subtract } from "./add.ts";
+import {
+  clean,
+  constant,
+  isNonZero,
+  limbCount,
+  resize,
+  select,
+  significant,
+  testBit,
+  top,
+  unsigned,
+  zeros,
+} from "./limbs.ts";
+import { shiftRightBy } from "./shift.ts";
+import type { Limbs, Word, Words } from "./words.ts";
+
+/** A product with more pairs of limbs than this runs in a loop, so that code grows only as fast as the width. */
+const MAX_UNROLLED_PAIRS = 256;
+
+/** `a * b + c + d`, which always fits two words. */
+function mulAdd(w: Words, a: Word, b: Word, c: Word, d: Word): [Word, Word] {
+  const [low, high] = w.mulWide(a, b);
+  const [partial, first] = w.addCarry(low, c);
+  const [sum, second] = w.addCarry(partial, d);
+  return [sum, w.add(w.add(high, w.fromFlag(first)), w.fromFlag(second))];
+}
+
+/** Adds `digit * b + carry` into `sum` at limb `at`. The limb past the row, if there is one, must be zero so far. */
+function addRow(w: Words, sum: Word[], at: number, digit: Word, b: Limbs, carryIn: Word): void {
+  let carry = carryIn;
+  for (let j = 0, i = at; i < sum.length && j <= b.length; i++, j++) {
+    if (j === b.length) sum[i] = carry;
+    else if (i === sum.length - 1) sum[i] = w.add(w.add(carry, sum[i]), w.mul(digit, b[j]));
+    else [sum[i], carry] = mulAdd(w, digit, b[j], sum[i], carry);
+  }
+}
+
+/** Each turn adds a row and retires the lowest limb of the sum into the place of the digit that it used. */
+function multiplyInLoop(outer: Words, a: Limbs, b: Limbs): Limbs {
+  return outer.shared(`mul_${a.length * outer.size}_${b.length * outer.size}`, [...a, ...b], (w, args) => {
+    const [rows, factor, end] = [a.length, args.slice(a.length), args.length];
+    const turns = significant(w, constant(w, rows, limbCount(w, 32)));
+    const state = w.loop(
+      [...args.slice(0, rows), ...zeros(w, factor.length), ...turns],
+      (now) => isNonZero(w, now.slice(end)),
+      (now) => {
+        const sum = [...now.slice(rows, end), w.word(0)];
+        addRow(w, sum, 0, now[0], factor, w.word(0));
+        return [...now.slice(1, rows), ...sum, ...subtract(w, now.slice(end), constant(w, 1, turns.length))];
+      },
+    );
+    return state.slice(0, end);
+  });
+}
+
+/** One term of a sum: `value`, or with `factor` their product. */
+export interface Term {
+  readonly value: Limbs;
+  readonly factor?: Limbs;
+}
+
+/** Takes out of `addends` one that has at most `count` limbs. */
+function takeFitting(addends: Limbs[], count: number): Limbs {
+  const at = addends.findIndex((addend) => addend.length <= count);
+  return at < 0 ? [] : addends.splice(at, 1)[0];
+}
+
+/** The low `count` limbs of `a * b`. Two addends ride along for free, in the places where rows would add zero. */
+function multiplyTaking(w: Words, a: Limbs, b: Limbs, count: number, addends: Limbs[]): Limbs {
+  if (a.length * b.length > MAX_UNROLLED_PAIRS) return resize(w, multiplyInLoop(w, a, b), count);
+  const sum = [...resize(w, takeFitting(addends, b.length), count)];
+  const carries = takeFitting(addends, a.length);
+  for (let i = 0; i < a.length; i++) addRow(w, sum, i, a[i], b, carries[i] ?? w.word(0));
+  return sum;
+}
+
+export function multiply(w: Words, a: Limbs, b: Limbs, count = a.length): Limbs {
+  return count === 1 ? [w.mul(a[0], b[0])] : multiplyTaking(w, significant(w, a), significant(w, b), count, []);
+}
+
+/** The sum of terms that have `count` limbs. */
+export function sumOf(w: Words, terms: readonly Term[], count: number): Limbs {
+  const addends = terms.filter((term) => !term.factor).map((term) => significant(w, term.value));
+  const products: Limbs[] = [];
+  for (const { value, factor } of terms)
+    if (factor) products.push(multiplyTaking(w, significant(w, value), significant(w, factor), count, addends));
+  return [...products, ...addends.map((addend) => resize(w, addend, count))].reduce((sum, term) => add(w, sum, term));
+}
+
+/** The low and high halves of a product of twice the width. */
+export function multiplyExtended(w: Words, a: Limbs, b: Limbs, width: number, isSigned: boolean): Limbs[] {
+  const [x, y, count] = [clean(w, a, width, isSigned), clean(w, b, width, isSigned), a.length];
+  const product = 2 * width <= w.size ? multiply(w, x, y) : multiply(w, x, y, 2 * count);
+  const low = product.slice(0, count);
+  let high: Limbs = product.slice(count);
+  if (isSigned && high.length) {
+    // Read unsigned, a negative factor is too large by one unit of the high half.
+    const excess = (factor: Limbs, other: Limbs): Limbs => {
+      const fill = w.signFill(top(factor));
+      return other.map((limb) => w.and(limb, fill));
+    };
+    high = subtract(w, subtract(w, high, excess(x, y)), excess(y, x));
+  }
+  return [low, shiftRightBy(w, [...low, ...high], width, false, count)];
+}
+
+/** Squares and multiplies. A negative exponent gives zero unless the base is 1 or -1, where its parity decides. */
+export function power(outer: Words, a: Limbs, b: Limbs, width: number): Limbs {
+  return outer.shared(`pow_${width}`, [...a, ...b], (w, args) => {
+    const count = a.length;
+    const [base, exponent, one] = [args.slice(0, count), unsigned(w, args.slice(count), width), constant(w, 1, count)];
+    const state = w.loop(
+      [...one, ...base, ...exponent],
+      (now) => isNonZero(w, now.slice(2 * count)),
+      (now) => {
+        const [result, square, rest] = [now.slice(0, count), now.slice(count, 2 * count), now.slice(2 * count)];
+        const next = select(w, testBit(w, rest, 0), multiply(w, result, square), result);
+        return [...next, ...multiply(w, square, square), ...shiftRightBy(w, rest, 1)];
+      },
+    );
+    const isLarge = compareLimbs(w, "ugt", unsigned(w, add(w, base, one), width), constant(w, 2, count));
+    return select(w, w.and(testBit(w, exponent, width - 1), isLarge), zeros(w, count), state.slice(0, count));
+  });
+}
