@@ -163,11 +163,12 @@ export function writeArithmetic(body: Body, op: Op): void {
 export function writeAddWithCarry(body: Body, op: Op): void {
   const [sum, carry] = body.ir.results(op);
   const [a, b] = body.operands(op);
-  if (!body.module.statements.isUsed(carry)) return body.define(sum, binary(a, "+", b));
-  const addend = body.repeatable(a);
-  const total = body.named(binary(addend, "+", b), sum);
-  body.bind(sum, total);
-  body.define(carry, binary(total, "<", addend));
+  if (body.module.statements.isUsed(carry)) {
+    const addend = body.repeatable(a);
+    const total = body.named(binary(addend, "+", b), sum);
+    body.bind(sum, total);
+    body.define(carry, binary(total, "<", addend));
+  } else body.define(sum, binary(a, "+", b));
 }
 
 export function writeWideProduct(body: Body, op: Op): void {

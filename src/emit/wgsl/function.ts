@@ -1,29 +1,18 @@
 // Writes one function: its head, and its statements in order.
-import * as arith from "../../dialects/arith/index.ts";
-import * as func from "../../dialects/func/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
-import { fromByteString } from "../../ir/interned.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
-import { writeAddWithCarry, writeArithmetic, writeWideProduct } from "./arithmetic.ts";
 import { Body } from "./body.ts";
-import { name, not, userCall } from "./expression.ts";
+import { name, not } from "./expression.ts";
 import { unsignedLiteral } from "./literals.ts";
-import type { Memories } from "./memory.ts";
-import type { Module } from "./module.ts";
+import { type Context, writeOp } from "./ops.ts";
 import { packed, type Signature } from "./signature.ts";
-import { workgroupSize, writeBarrier, writeSubgroup, writeUniform, writeWorkItem } from "./workgroup.ts";
+import { workgroupSize } from "./workgroup.ts";
 
 /** WGSL's limit. Dawn counts a statement and its braces each as a level, and a case as one more. */
 const DEEPEST = 127;
 const LONGEST_HEAD = 120;
-
-export interface Context {
-  readonly module: Module;
-  readonly memories: Memories;
-  readonly signatures: ReadonlyMap<Op, Signature>;
-}
 
 export class FunctionWriter {
   private readonly body: Body;
@@ -95,7 +84,7 @@ export class FunctionWriter {
     for (const statement of statements) {
       switch (statement.kind) {
         case "compute":
-          this.compute(statement.op);
+          writeOp(this.body, statement.op, this.context);
           break;
         case "declare":
           this.declare(statement);
@@ -116,58 +105,6 @@ export class FunctionWriter {
           this.jump(statement.kind, statement.values);
       }
     }
-  }
-
-  private compute(op: Op): void {
-    const { body } = this;
-    const { memories } = this.context;
-    switch (body.ir.def(op)) {
-      case nc.load:
-        return memories.load(body, op);
-      case nc.store:
-        return memories.store(body, op);
-      case nc.atomic:
-        return memories.atomic(body, op);
-      case nc.workItem:
-        return writeWorkItem(body, op);
-      case nc.barrier:
-        return writeBarrier(body, op);
-      case nc.fence:
-        return body.settleLoads();
-      case nc.subgroup:
-        return writeSubgroup(body, op);
-      case nc.uniform:
-        return writeUniform(body, op);
-      case func.call:
-        return this.call(op);
-      case arith.adduiExtended:
-        return writeAddWithCarry(body, op);
-      case arith.muluiExtended:
-        return writeWideProduct(body, op);
-      default:
-        return writeArithmetic(body, op);
-    }
-  }
-
-  private call(op: Op): void {
-    const { body } = this;
-    const { ir, module } = body;
-    const callee = module.lookUp(op, "callee");
-    const signature = this.context.signatures.get(callee);
-    if (!signature || isKernel(ir, callee))
-      ir.fail(op, `WGSL cannot call '${fromByteString(symbolName(ir, callee))}', which is a kernel or has no body`);
-    const args = signature!.parameters.map((pack) =>
-      packed(
-        pack,
-        pack.selectors.map((_, i) => body.operand(op, pack.start + i)),
-      ),
-    );
-    const expression = userCall(module.symbolNames.get(callee)!, ...args);
-    if (!signature!.result) return body.effect(`${expression.text};`);
-    body.settleLoads();
-    const { text } = body.named(expression, ir.result(op));
-    for (const [i, selector] of signature!.result.selectors.entries())
-      body.bind(ir.result(op, i), name(text + selector));
   }
 
   private declare({ variable, initial }: Declare): void {
