@@ -5,11 +5,13 @@ import { runStages } from "../passes/manager.ts";
 import { interpretPipeline } from "../pipeline.ts";
 import { type Input, type ParseOptions, parse } from "./parse.ts";
 
-export interface InterpretOptions extends ParseOptions, InterpreterOptions {}
+export interface InterpretOptions extends ParseOptions, InterpreterOptions {
+  readonly saturateFp8?: boolean;
+}
 
 /** Gives an interpreter to `call` or `launch`. IR that is given has its builtins lowered in place. */
 export function interpret(input: Input | Ir, options: InterpretOptions = {}): Interpreter {
   const ir = input instanceof Ir ? input : parse(input, { keepDetails: true, ...options });
-  runStages(ir, interpretPipeline());
+  runStages(ir, interpretPipeline(options.saturateFp8));
   return new Interpreter(ir, options);
 }

@@ -31,7 +31,7 @@ const MAX_WIDTH = 65_536;
 const MAX_BUFFER = 2 ** 31 - 1;
 const FORMS = "expected u32:7, u64[]:1,2,3, f32[1024], @FILE or local:BYTES";
 
-export const sizeOf = ({ width }: Element): number => Math.ceil(width / 8);
+const sizeOf = ({ width }: Element): number => Math.ceil(width / 8);
 
 export function parseElement(name: string): Element {
   const format = FLOAT_FORMATS.find((each) => each.name === name);
@@ -43,7 +43,8 @@ export function parseElement(name: string): Element {
 }
 
 function parseInteger(text: string, { name, width }: Element): bigint {
-  const [, sign, digits] = /^([-+]?)(\d+|0x[\da-f]+|0b[01]+)$/i.exec({ true: "1", false: "0" }[text] ?? text) ?? [];
+  const [, sign, digits] =
+    /^([-+]?)(\d+|0x[\da-f]+|0b[01]+)$/i.exec(text.replace(/^true$/, "1").replace(/^false$/, "0")) ?? [];
   if (!digits) throw new UsageError(`'${text}' is not an integer`);
   const value = sign === "-" ? -BigInt(digits) : BigInt(digits);
   // Hexadecimal and binary give the bits, so they may set the sign.

@@ -87,7 +87,7 @@ function runInInterpreter(ir: Ir, launch: Launch, flags: Flags): void {
     pending += text;
     if (pending.length > OUTPUT_CHUNK || process.stdout.isTTY) flush();
   };
-  const interpreter = interpret(ir, { ...interpreterOptions(flags), write });
+  const interpreter = interpret(ir, { ...interpreterOptions(flags), ...codeOptions(flags), write });
   const { inputs, results: types } = signatureOf(ir, interpreter.entry);
   try {
     for (const [i, result] of interpreter.launch(launch).results.entries()) {

@@ -10,6 +10,8 @@ import { type Cause, type Datum, Fault, type Lane, lanesOf, Pointer, regroup, Un
 
 /** The most scalars in one vector or aggregate value. */
 const MAX_SCALARS = 2 ** 22;
+/** The pointers that one allocation remembers. Further ones are found again by their addresses. */
+const MAX_REMEMBERED = 2 ** 16;
 const scalarCounts = new Map<Type, number>();
 
 export function scalarCount(type: Type): number {
@@ -108,7 +110,7 @@ export class Codecs {
       write(to, at, datum) {
         if (!(datum instanceof Pointer)) return integer.write(to, at, datum as Lane);
         to.pointers ??= new Map();
-        to.pointers.set(at, datum);
+        if (to.pointers.size < MAX_REMEMBERED) to.pointers.set(at, datum);
         integer.write(to, at, addressOf(datum));
       },
     };

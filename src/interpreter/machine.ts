@@ -50,6 +50,7 @@ export class Machine {
   /** Whether `freeze` has picked a value. */
   hasFrozen = false;
   private readonly maxSteps: number;
+  private readonly decoder = new TextDecoder();
   private readonly codes = new Map<Op, Code>();
   private readonly tables = new Map<Op, Map<string, Op>>();
 
@@ -88,10 +89,13 @@ export class Machine {
       throw new Fault(`the program is still running after ${this.maxSteps} steps; raise --max-steps if it does end`);
   }
 
-  /** Prints a byte string. */
+  /** Prints a byte string, which may end inside a character. */
   print(bytes: string): void {
-    const text = /[^\0-\x7f]/.test(bytes) ? fromByteString(bytes) : bytes;
-    this.charge(32 + text.length);
+    const text = this.decoder.decode(
+      Uint8Array.from(bytes, (character) => character.charCodeAt(0)),
+      { stream: true },
+    );
+    this.charge(64 + 4 * text.length);
     if (this.options.write) this.options.write(text);
     else this.output += text;
   }

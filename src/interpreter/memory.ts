@@ -24,8 +24,8 @@ const FIRST_ADDRESS = 0x10000;
 const MARGIN = 256;
 const LARGEST_ALLOCATION = 2 ** 31 - 1;
 
-/** What the interpreter holds for an allocation: each byte has four of shadow. */
-const footprint = (size: number): number => 5 * size + 256;
+/** What the interpreter holds for an allocation: four bytes of shadow for each byte, and its records. */
+const footprint = (size: number): number => 5 * size + 2048;
 
 export class Memory {
   /** The running invocation, while races are looked for. */

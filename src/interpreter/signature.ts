@@ -1,5 +1,6 @@
 // What a host sees of a module: which function to run, what it takes, and whether some arguments fit.
 import * as nc from "../dialects/nc/index.ts";
+import { PARAMETER_POSITION } from "../dialects/nc/parameters.ts";
 import { dataLayoutOf } from "../ir/data-layout.ts";
 import { attrsAt, functionsIn, isKernel, signatureOf, symbolName } from "../ir/functions.ts";
 import type { Op, Value } from "../ir/handles.ts";
@@ -10,7 +11,7 @@ import { DYNAMIC, elementCount, type Type } from "../ir/types.ts";
 import { CompileError, UsageError } from "../support/diagnostic.ts";
 import { suggestion } from "../support/suggest.ts";
 import type { Argument, Size3 } from "../target/reflection.ts";
-import { nameOf } from "./globals.ts";
+import { LOCAL_SPACE, nameOf } from "./globals.ts";
 import { scopeOf } from "./views.ts";
 
 export interface Formal {
@@ -25,7 +26,6 @@ export interface Formal {
   readonly most?: number;
 }
 
-const LOCAL_SPACE = 3;
 const NAMES_LISTED = 12;
 
 /** The function of that name. Without one: the only kernel, else `main`, else the only function that is public. */
@@ -95,7 +95,7 @@ export function formalsOf(ir: Ir, func: Op): Formal[] {
   const formals: Formal[] = [];
   // An integer that was split is several arguments. Only the first of them has a position.
   const positionOf = (value: Value): number | undefined =>
-    attrsAt(ir, func, "arg_attrs", ir.position(value)).int("nc.position");
+    attrsAt(ir, func, "arg_attrs", ir.position(value)).int(PARAMETER_POSITION);
   const isNumbered = values.some((value) => positionOf(value) !== undefined);
   let position = 0;
   const addMemories = (): void => {

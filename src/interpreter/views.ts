@@ -2,7 +2,7 @@
 
 import type { DataLayout } from "../ir/data-layout.ts";
 import { DYNAMIC, elementCount, type MemRefType } from "../ir/types.ts";
-import type { Global } from "./globals.ts";
+import { type Global, LOCAL_SPACE } from "./globals.ts";
 import { Fault, type Pointer, View } from "./values.ts";
 
 const STRIDED = /^strided<\[(.*)\](?:, offset: (.*))?>$/;
@@ -38,7 +38,11 @@ export function sizesWithin(layout: DataLayout, { shape = [DYNAMIC], element }: 
   return shape.map((size) => (size === DYNAMIC ? Math.floor(bytes / (row || 1)) : size));
 }
 
-const SCOPES: Record<string, Global["scope"]> = { workgroup: "workgroup", 3: "workgroup", private: "invocation" };
+const SCOPES: Record<string, Global["scope"]> = {
+  workgroup: "workgroup",
+  [LOCAL_SPACE]: "workgroup",
+  private: "invocation",
+};
 
 /** Who shares memory of this type. */
 export function scopeOf({ space }: MemRefType): Global["scope"] {

@@ -7,7 +7,7 @@ import { arrayType, type Type } from "../../ir/types.ts";
 import { toBits } from "../../numeric/meaning.ts";
 import type { Allocation } from "../allocation.ts";
 import type { Compiler, Executor, Executors } from "../code.ts";
-import { filled } from "../codecs.ts";
+import { checkHoldable, filled } from "../codecs.ts";
 import type { Machine } from "../machine.ts";
 import { type Datum, Fault, Unknown } from "../values.ts";
 
@@ -31,7 +31,13 @@ function valueOfContents(c: Compiler, contents: llvm.Contents): Datum {
   }
 }
 
+/** A splat is short in the input however long it is in memory, but each element is made apart unless it is zero. */
+export function checkSplat(attr: Attr | undefined, type: Type): void {
+  if (attr?.kind === "dense" && attr.isSplat && attr.bits[0]) checkHoldable(type);
+}
+
 function contentsOf(attr: Attr, type: Type): llvm.Contents {
+  checkSplat(attr, type);
   const contents = llvm.attrContents(attr, type);
   if (!contents) throw new Fault("the interpreter cannot read this kind of constant");
   return contents;

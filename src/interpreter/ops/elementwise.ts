@@ -1,5 +1,5 @@
 // Runs every op that declares a meaning, lane by lane.
-import type { Dict } from "../../ir/dict.ts";
+import { type Dict, noAttrs } from "../../ir/dict.ts";
 import { evaluator } from "../../ir/fold.ts";
 import type { Op } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
@@ -19,6 +19,8 @@ import {
   Pointer,
   Unknown,
 } from "../values.ts";
+
+const isBits = (datum: Datum): datum is Bits => typeof datum === "number" || typeof datum === "bigint";
 
 /** The meaning of `def` on one lane, for any operands: poison, undef and pointers too. It runs on behalf of `op`. */
 export class LaneFunction {
@@ -40,36 +42,58 @@ export class LaneFunction {
   }
 
   apply(a: Datum, b: Datum = 0, c: Datum = 0): Lane {
-    const isPlain = typeof a !== "object" && typeof b !== "object" && typeof c !== "object";
+    const isPlain = isBits(a) && isBits(b) && isBits(c);
     return (isPlain ? this.evaluate(a, b, c) : undefined) ?? this.applyCarefully([a, b, c]);
   }
 
   private applyCarefully(given: readonly Datum[]): Lane {
-    const { c, def } = this;
-    const widths = this.operandTypes.map((type) => c.width(type));
+    const { machine } = this.c;
+    const widths = this.operandTypes.map((type) => this.c.width(type));
     const operands = widths.map((width, i) => {
       const operand = given[i];
-      return operand instanceof Pointer ? toBits(c.machine.memory.addressOf(operand), width) : (operand as Lane);
+      return operand instanceof Pointer ? toBits(machine.memory.addressOf(operand), width) : (operand as Lane);
     });
-    const divisor = def.has(Trait.MayTrap) ? operands.at(-1) : undefined;
-    if (divisor instanceof Unknown && (divisor.isPoison || !divisor.bits)) defined(divisor, "the divisor");
-    if (divisor === 0 || divisor === 0n) throw new Fault("division by zero");
+    machine.charge(16);
+    if (this.def.has(Trait.MayTrap)) this.checkDivision(operands[0], operands[1]);
     const unknowns = operands.filter((operand) => operand instanceof Unknown);
-    if (!unknowns.length)
-      return this.evaluate(operands[0] as Bits, operands[1] as Bits, operands[2] as Bits) ?? this.noValue(operands);
+    if (!unknowns.length) {
+      const [a, b, c] = operands as Bits[];
+      return this.evaluate(a, b, c) ?? this.poisonFor(operands as Bits[]);
+    }
     const poison = unknowns.find((unknown) => unknown.isPoison);
     if (poison) return poison;
-    c.machine.charge(256);
-    return evaluateOnUndef(this.evaluate, operands, widths, c.width(this.resultType)) ?? new Unknown(unknowns[0].cause);
+    machine.charge(256);
+    const result = evaluateOnUndef(this.evaluate, operands, widths, this.c.width(this.resultType));
+    return result ?? new Unknown(unknowns[0].cause);
   }
 
-  private noValue(operands: readonly Lane[]): Unknown {
+  private checkDivision(dividend: Lane, divisor: Lane): void {
+    const mayBeZero = divisor instanceof Unknown && (divisor.isPoison || !divisor.bits);
+    if (mayBeZero) defined(divisor, "the divisor");
+    if (!divisor) throw new Fault("division by zero");
+    if (dividend instanceof Unknown || divisor instanceof Unknown) return;
+    // Without its flags, the op has no value only where it traps.
+    const unflagged = evaluator(
+      this.def,
+      this.operandTypes,
+      this.resultType,
+      noAttrs,
+      0,
+      this.c.width(this.resultType),
+    );
+    if (unflagged(dividend, divisor, 0) === undefined)
+      throw new Fault("division overflow: the most negative integer is divided by -1");
+  }
+
+  /** An op has one cause however often it gives poison, which keeps memory bounded. */
+  private poisonFor(operands: readonly Bits[]): Unknown {
+    const spell = (bits: Bits): string => (bits < 1024 ? `${bits}` : `0x${bits.toString(16)}`);
     const { def, op } = this;
-    const hex = (lane: Lane): string => ((lane as Bits) < 1024 ? `${lane}` : `0x${(lane as Bits).toString(16)}`);
-    const reason = (): string => `'${def.name}' has no value for ${operands.map(hex).join(" and ")}`;
-    if (def.has(Trait.MayTrap) && !this.c.ir.attrs(op).has("isExact")) throw new Fault(`overflow: ${reason()}`);
-    // One cause an op keeps memory bounded, so the operands are those of the first time.
-    this.poison ??= new Unknown({ kind: "poison", op, reason: `${reason()}, as it first found` });
+    this.poison ??= new Unknown({
+      kind: "poison",
+      op,
+      reason: `'${def.name}' has no value for ${operands.map(spell).join(" and ")}`,
+    });
     return this.poison;
   }
 }
@@ -113,7 +137,7 @@ function addResult(c: Compiler, op: Op, position: number): void {
     c.step((r) => {
       const a = r[x];
       const b = r[y];
-      r[out] = (typeof a !== "object" && typeof b !== "object" ? evaluate(a, b, 0) : undefined) ?? lane.apply(a, b);
+      r[out] = (isBits(a) && isBits(b) ? evaluate(a, b, 0) : undefined) ?? lane.apply(a, b);
     }, cost);
   }
 }

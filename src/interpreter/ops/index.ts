@@ -1,6 +1,8 @@
 // Says how each op is run. An op that declares a meaning, or is a call, a return or a constant, needs no entry.
+import { laneSources } from "../../dialects/amdgpu/index.ts";
 import { OpDef, Trait } from "../../ir/op-def.ts";
 import type { Executor } from "../code.ts";
+import { byLaneSources } from "./amdgpu.ts";
 import { constant, constantOps } from "./constants.ts";
 import { call, controlOps, returnFromFunction } from "./control.ts";
 import { byMeaning } from "./elementwise.ts";
@@ -21,6 +23,7 @@ const executors = new Map(
 export function executorOf(def: OpDef): Executor | undefined {
   if (executors.has(def)) return executors.get(def);
   if (def.meanings) return byMeaning;
+  if (laneSources.of(def)) return byLaneSources;
   if (def.has(Trait.Call)) return call;
   if (def.has(Trait.Return)) return returnFromFunction;
   return def.has(Trait.Constant) ? constant : undefined;

@@ -8,12 +8,11 @@ import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
 import type { Allocation } from "../allocation.ts";
 import type { Compiler, Executor, Executors, Registers } from "../code.ts";
 import { fillCodec, spanCodec } from "../codecs.ts";
-import { type Global, nameOf, uninitialisedAt } from "../globals.ts";
+import { type Global, LOCAL_SPACE, nameOf, uninitialisedAt } from "../globals.ts";
 import type { Machine } from "../machine.ts";
 import { type Datum, defined, Fault, isList, type Lane, lanesOf, Pointer, Unknown } from "../values.ts";
 import { addAcquire, addLoad, addStore, addUpdate, exchanger, type Locate } from "./access.ts";
-
-const LOCAL_SPACE = 3;
+import { checkSplat } from "./constants.ts";
 
 function operandAt(c: Compiler, op: Op, position: number): Locate {
   const slot = c.inputs(op)[position];
@@ -91,6 +90,7 @@ function describeGlobal(machine: Machine, op: Op): Global {
   const attrs = ir.attrs(op);
   const scope =
     attrs.int("addr_space") === LOCAL_SPACE ? "workgroup" : attrs.has("thread_local_") ? "invocation" : "program";
+  checkSplat(attrs.get("value"), llvm.accessedType(ir, op));
   const contents = llvm.initialContents(ir, op);
   if (!contents && scope !== "workgroup" && (attrs.keyword("linkage") ?? "external") === "external")
     throw new Fault(`${nameOf(ir, op)} is only declared; give it a value in the input`);
