@@ -37,6 +37,8 @@ export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   });
   for (const root of table.all) root.holdsBits ||= root.initial?.some((word) => !isPlainFloat(word)) ?? false;
   for (const trace of traces) new FunctionLowering(ir, layout, table, known, trace).run();
+  // Words are little-endian, and the swaps are now explicit.
+  if (layout.bigEndian) ir.setAttr(module, "dlti.dl_spec", undefined);
   const body = ir.body(module);
   for (const op of ir.ops(body)) if (ir.def(op) === llvm.global) ir.erase(op);
   const build = new Builder(ir).atStart(body);

@@ -59,14 +59,16 @@ function check(target, order, body, inputSize, model) {
 }
 
 const upTo = (count) => Array.from({ length: count }, (_, i) => i + 1);
+/** Whole bytes, and one bit more. */
+const BYTE_EDGES = upTo(256).filter((width) => width % 8 <= 1);
 const resized = (width, op, from, to) =>
   width === 256 ? "%y = arith.andi %x, %x : i256" : `%y = arith.${op} %x : ${from} to ${to}`;
 
 describe.each([
   ["wgsl", "little", upTo(256)],
   ["wgsl", "big", upTo(256)],
-  ["opencl", "little", upTo(256).filter((width) => width % 8 <= 1)],
-  ["opencl", "big", upTo(256).filter((width) => width % 8 <= 1)],
+  ["opencl", "little", BYTE_EDGES],
+  ["opencl", "big", BYTE_EDGES],
 ])("%s, %s-endian", (target, order, widths) => {
   test("a store writes its bytes and no others", () => {
     for (const width of widths) {
