@@ -18,8 +18,15 @@ export function readBytes(path: string): Uint8Array {
   }
 }
 
+/** From this size on, an input repays the milliseconds that loading `node:v8` takes. */
+const LARGE_INPUT = 200_000;
+/** A command is over in a second or so. It gains more from optimised code that comes soon than from V8's best. */
+const QUICK_OPTIMISER = "--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling";
+
 export function readSource(path = "-"): Source {
-  return new Source(path === "-" ? "<stdin>" : path, readBytes(path));
+  const bytes = readBytes(path);
+  if (bytes.length > LARGE_INPUT) process.getBuiltinModule("node:v8").setFlagsFromString(QUICK_OPTIMISER);
+  return new Source(path === "-" ? "<stdin>" : path, bytes);
 }
 
 /** To standard output for `-`. A regular file is replaced in one step, so that a failure leaves the old one whole. */

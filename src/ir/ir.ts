@@ -14,6 +14,7 @@ import type { Block, Edge, Loc, Op, Region, Use, Value } from "./handles.ts";
 import { fromByteString } from "./interned.ts";
 import type { LocationAttr } from "./location.ts";
 import { type OpDef, Trait } from "./op-def.ts";
+import { Shapes } from "./shapes.ts";
 import { Storage } from "./storage.ts";
 import type { Type } from "./types.ts";
 
@@ -28,6 +29,7 @@ export class Ir extends Storage {
   readonly argLocs = new Map<Value, Loc>();
   /** The text of the file's `{-# … #-}` resources, which is printed back. */
   resources = "";
+  readonly shapes = new Shapes(this);
   maxGrowth = MAX_GROWTH;
   private readonly statedOffsets: number[] = [];
   private readonly statedLocations: LocationAttr[] = [];

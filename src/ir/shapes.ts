@@ -1,18 +1,24 @@
 // An op's shape is all of it but the values and blocks that it names: its definition, attributes and types.
 // A large module has few shapes, so the verifier and the printer work out each one once.
 import { SequenceTable } from "../support/sequence-table.ts";
-import type { Op } from "./handles.ts";
-import type { Ir } from "./ir.ts";
+import { type Op, SideTable } from "./handles.ts";
+import type { Storage } from "./storage.ts";
 
 const LONGEST_KEY = 256;
 
 export class Shapes {
+  /** 1 for each shape that the verifier has found good. */
+  readonly verified = new SideTable<number>();
   private readonly table = new SequenceTable(LONGEST_KEY);
 
-  constructor(private readonly ir: Ir) {}
+  constructor(private readonly ir: Storage) {}
 
   /** A number from 1 up; 0 for an op with regions or very many operands. */
   of(op: Op): number {
+    return this.ir.notedShape(op) || this.find(op);
+  }
+
+  private find(op: Op): number {
     const { ir } = this;
     const { key } = this.table;
     const operands = ir.operandCount(op);
@@ -32,6 +38,8 @@ export class Shapes {
       key[length++] = args;
       for (let k = 0; k < args; k++) key[length++] = ir.typeId(ir.edgeArg(edge, k));
     }
-    return this.table.number(length);
+    const shape = this.table.number(length);
+    ir.noteShape(op, shape);
+    return shape;
   }
 }

@@ -19,6 +19,7 @@ enum OpField {
   Loc,
   Regions,
   Edges,
+  Shape,
   Size,
 }
 /** `Owner` is the op of a result, or minus the block of an argument. `Position` is its index there. */
@@ -114,6 +115,7 @@ export class Storage {
   /** Turns the op into another with the same operands and results. */
   setDef(op: Op, def: OpDef): void {
     this.opData[op * OpField.Size + OpField.Def] = def.id;
+    this.noteShape(op, 0);
   }
 
   attrs(op: Op): Dict {
@@ -122,6 +124,16 @@ export class Storage {
 
   setAttrs(op: Op, attrs: Dict): void {
     this.opData[op * OpField.Size + OpField.Attrs] = attrs.id;
+    this.noteShape(op, 0);
+  }
+
+  /** What `noteShape` was last given; 0 after any edit that may change the shape. See `shapes.ts`. */
+  notedShape(op: Op): number {
+    return this.opData[op * OpField.Size + OpField.Shape];
+  }
+
+  noteShape(op: Op, shape: number): void {
+    this.opData[op * OpField.Size + OpField.Shape] = shape;
   }
 
   loc(op: Op): Loc {
@@ -258,6 +270,9 @@ export class Storage {
 
   setType(value: Value, type: Type): void {
     this.valueData[value * ValueField.Size + ValueField.Type] = type.id;
+    const definer = this.definingOp(value);
+    if (definer) this.noteShape(definer, 0);
+    for (let use = this.firstUse(value); use; use = this.nextUse(use)) this.noteShape(this.user(use), 0);
   }
 
   /** The op whose result this is; undefined for a block's argument. */
@@ -300,12 +315,14 @@ export class Storage {
   }
 
   setUse(use: Use, value: Value): void {
+    if (this.typeId(value) !== this.typeId(this.used(use))) this.noteShape(this.user(use), 0);
     this.dropUses(use, 1);
     this.linkUse(use, value);
   }
 
   private createUses(user: Op, values: readonly Value[]): Use {
     const first = this.useLimit;
+    this.noteShape(user, 0);
     this.useLimit += values.length;
     if (this.useLimit * UseField.Size > this.useData.length)
       this.useData = grown(this.useData, this.useLimit * UseField.Size);
@@ -355,6 +372,7 @@ export class Storage {
     for (let i = 0; i < count; i++) this.regionData[(first + i) * RegionField.Size + RegionField.Op] = op;
     this.regionData[first * RegionField.Size + RegionField.Siblings] = count;
     this.opData[op * OpField.Size + OpField.Regions] = first;
+    this.noteShape(op, 0);
   }
 
   regionCount(op: Op): number {
@@ -576,6 +594,7 @@ export class Storage {
       this.unlinkEdge(edge);
     }
     this.opData[op * OpField.Size + OpField.Edges] = 0;
+    this.noteShape(op, 0);
   }
 }
 

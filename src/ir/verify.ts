@@ -1,9 +1,8 @@
 // The verifier: one walk that checks ops, blocks, dominance and symbols.
 import { DominatorTree } from "./dominance.ts";
-import { type Block, type Op, type Region, SideTable, type Value } from "./handles.ts";
+import type { Block, Op, Region, Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import { type OpDef, Trait } from "./op-def.ts";
-import { Shapes } from "./shapes.ts";
 import { signatureFault, structureFault } from "./verify-op.ts";
 
 /** A region that the walk is in. */
@@ -22,15 +21,12 @@ export function verify(ir: Ir, root: Op = ir.module): void {
 class Verifier {
   private readonly scopes: Scope[] = [];
   private readonly passed: Uint8Array;
-  private readonly shapes: Shapes;
-  private readonly goodShapes = new SideTable<number>();
   private symbols = new Map<string, Op>();
   private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
 
   constructor(private readonly ir: Ir) {
     this.passed = new Uint8Array(ir.opLimit);
-    this.shapes = new Shapes(ir);
   }
 
   op(op: Op): void {
@@ -51,13 +47,13 @@ class Verifier {
 
   private declaration(op: Op, def: OpDef): void {
     const { ir } = this;
-    const shape = this.shapes.of(op);
-    const isGood = this.goodShapes.get(shape);
+    const shape = ir.shapes.of(op);
+    const isGood = ir.shapes.verified.get(shape);
     if (isGood && !def.has(Trait.Terminator | Trait.Symbol) && !def.parents) return;
     if (!isGood)
       this.report(op, signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op))));
     this.report(op, structureFault(ir, op, def) ?? def.verify?.(ir, op));
-    if (shape) this.goodShapes.set(shape, 1);
+    if (shape) ir.shapes.verified.set(shape, 1);
   }
 
   private edges(op: Op): void {

@@ -22,6 +22,7 @@ interface ValueList {
 interface Template {
   readonly def: OpDef;
   readonly attrs: Dict;
+  readonly shape: number;
   readonly results: readonly Type[];
   readonly operands: ValueList;
   readonly targets: readonly number[];
@@ -31,11 +32,18 @@ interface Template {
 const LONGEST_LINE = 1024;
 const SIGHTINGS = 4;
 
-/** Sets the top bit of the first of four bytes that equals `byte`, and perhaps of later ones. */
-function holds(four: number, byte: number): number {
-  const difference = four ^ Math.imul(byte, 0x01010101);
-  return (difference - 0x01010101) & ~difference & 0x80808080;
+/** Four equal bytes. */
+enum Four {
+  Ones = 0x01010101,
+  TopBits = Ones << 7,
+  Newlines = Ones * 0x0a,
+  Quotes = Ones * 0x22,
+  Percents = Ones * 0x25,
+  Carets = Ones * 0x5e,
 }
+
+/** Sets the top bit of the first byte that is zero, and of none before it. */
+const zeroBytes = (four: number): number => (four - Four.Ones) & ~four;
 
 export class LineCache {
   private readonly lines = new SequenceTable(LONGEST_LINE + 2);
@@ -69,6 +77,7 @@ export class LineCache {
     for (let i = 0; i < edgeArgs.length; i++) if (!this.fill(edgeArgs[i])) return undefined;
     const op = ir.createOp(template.def, template.operands.values, template.results, template.attrs, p.at);
     if (targets.length) this.link(op, template);
+    ir.noteShape(op, template.shape);
     p.end = this.lineEnd;
     p.at = this.next;
     return op;
@@ -106,7 +115,11 @@ export class LineCache {
       if (at >= limit) return 0;
       const four = view.getInt32(at, true);
       const stops =
-        holds(four, Ascii.Newline) | holds(four, Ascii.Percent) | holds(four, Ascii.Caret) | holds(four, Ascii.Quote);
+        (zeroBytes(four ^ Four.Newlines) |
+          zeroBytes(four ^ Four.Percents) |
+          zeroBytes(four ^ Four.Carets) |
+          zeroBytes(four ^ Four.Quotes)) &
+        Four.TopBits;
       if (stops === 0) {
         key[length++] = four;
         at += 4;
@@ -170,6 +183,14 @@ export class LineCache {
     const targets = ir.edges(op).map((edge) => blocks.indexOf(ir.target(edge)));
     const used = new Set([...operands.names, ...targets, ...edgeArgs.flatMap((list) => list.names)]);
     if (used.size !== names.length || used.has(-1)) return undefined;
-    return { def: ir.def(op), attrs: ir.attrs(op), results: ir.types(ir.results(op)), operands, targets, edgeArgs };
+    return {
+      def: ir.def(op),
+      attrs: ir.attrs(op),
+      shape: ir.shapes.of(op),
+      results: ir.types(ir.results(op)),
+      operands,
+      targets,
+      edgeArgs,
+    };
   }
 }

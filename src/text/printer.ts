@@ -7,7 +7,6 @@ import { type Interned, intern, quote, type Speller, spellName, toByteString } f
 import type { Ir } from "../ir/ir.ts";
 import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { Shapes } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
 import { ByteWriter } from "../support/byte-writer.ts";
@@ -42,7 +41,6 @@ export function print(ir: Ir, root: Op = ir.module, options: PrintOptions = {}):
 
 export class Printer extends ByteWriter {
   private readonly numbering: Numbering;
-  private readonly shapes: Shapes;
   private readonly stencils: Stencils;
   private readonly aliases = new Aliases();
   /** Text that waits for the aliases, and where it goes. */
@@ -61,7 +59,6 @@ export class Printer extends ByteWriter {
   ) {
     super(root === ir.module ? 4096 + 96 * ir.opLimit : 4096);
     this.numbering = new Numbering(ir, root, options.generic ?? false);
-    this.shapes = new Shapes(ir);
     this.stencils = new Stencils(this);
   }
 
@@ -221,7 +218,7 @@ export class Printer extends ByteWriter {
     const location = this.options.debugInfo ? this.locationOf(ir.loc(op)) : undefined;
     if (location) this.aliases.use(location, true);
     this.results(op);
-    const shape = def.dialect === this.defaultDialect ? 0 : this.shapes.of(op);
+    const shape = def.dialect === this.defaultDialect ? 0 : ir.shapes.of(op);
     if (!this.stencils.print(shape, op)) this.spelledOp(op, def, shape);
     if (location) this.trailingLocation(location);
   }

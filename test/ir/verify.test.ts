@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { parse } from "../../src/api/parse.ts";
+import { addf } from "../../src/dialects/arith/index.ts";
+import { unitAttr } from "../../src/ir/attributes.ts";
+import { i64 } from "../../src/ir/types.ts";
+import { verify } from "../../src/ir/verify.ts";
+
+// The verifier remembers the shapes that passed, so each kind of edit must make it look again.
+test.each([
+  ["an operand", (ir, op, wide) => ir.setOperand(op, 0, wide)],
+  ["all operands", (ir, op, wide) => ir.setOperands(op, [wide])],
+  ["a result's type", (ir, op) => ir.setType(ir.result(op), i64)],
+  ["an operand's type", (ir, op) => ir.setType(ir.operand(op, 0), i64)],
+  ["the definition", (ir, op) => ir.setDef(op, addf)],
+  ["an attribute", (ir, op) => ir.setAttr(op, "overflowFlags", unitAttr)],
+])("sees a change of %s in an op that has passed before", (_, edit) => {
+  const ir = parse('func.func @f(%wide: i64) {\n%x = "t.x"() : () -> i32\n%y = arith.addi %x, %x : i32\nreturn\n}', {
+    allowUnregistered: true,
+  });
+  const entry = ir.body(ir.firstOp(ir.body(ir.module)));
+  edit(ir, ir.ops(entry)[1], ir.args(entry)[0]);
+  expect(() => verify(ir)).toThrow(/:3:6: error: 'arith.add[if]' op/);
+});

@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { callable } from "../../support/interpret.ts";
+import { opt, transformed } from "../../support/opt.ts";
+import { attempt, testWith } from "../../support/tools.ts";
+
+testWith("FileCheck").for(["canonicalize", "cse", "inline", "symbol-dce"])("%s meets its CHECK lines", (pass) => {
+  const path = `test/passes/simplify/${pass}.mlir`;
+  expect(attempt(["FileCheck", path], opt(readFileSync(path, "utf8"), pass))).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("calls that double at each of 60 levels get a located error", () => {
+  const level = (i) => `func.func private @f${i + 1}() {\n${`call @f${i}() : () -> ()\n`.repeat(2)}return\n}`;
+  const text = `func.func private @f0()\n${Array.from({ length: 60 }, (_, i) => level(i)).join("\n")}\nfunc.func @main() {\ncall @f60() : () -> ()\nreturn\n}`;
+  expect(() => opt(text, "inline")).toThrow(
+    /:303:1: error: the program grows by more than \d+ ops here; raise --max-growth/,
+  );
+});
+
+const STEPS = [
+  ...["addi", "subi", "muli", "andi", "ori", "xori", "minui", "maxui", "maxsi"].map(
+    (name) => (v, a, b) => `${v} = arith.${name} ${a}, ${b} : i8`,
+  ),
+  ...["shli", "shrui", "shrsi"].map((name) => (v, a) => `${v} = arith.${name} ${a}, %three : i8`),
+  ...["eq", "ne", "ult", "sle", "uge"].map(
+    (name) => (v, a, b, c) =>
+      `${v}c = arith.cmpi ${name}, ${a}, ${b} : i8\n${v}n = arith.xori ${v}c, %true : i1\n${v} = arith.select ${v}n, ${c}, %zero : i8`,
+  ),
+  ...["extui", "extsi"].flatMap((name) => [
+    (v, a) =>
+      `${v}t = arith.trunci ${a} : i8 to i3\n${v}e = arith.${name} ${v}t : i3 to i5\n${v} = arith.extsi ${v}e : i5 to i8`,
+    (v, a) =>
+      `${v}t = arith.trunci ${a} : i8 to i1\n${v}e = arith.extsi ${v}t : i1 to i16\n${v}w = arith.${name} ${v}e : i16 to i32\n${v} = arith.trunci ${v}w : i32 to i8`,
+  ]),
+  (v, a, b) => `${v}l, ${v} = arith.mului_extended ${a}, ${b} : i8`,
+  (v, a, b) => `${v}l, ${v} = arith.mulsi_extended ${a}, ${b} : i8`,
+];
+
+test("canonicalize and cse keep the results of random arithmetic", () => {
+  const steps = fc.array(fc.tuple(fc.constantFrom(...STEPS), fc.nat(), fc.nat(), fc.nat()), {
+    minLength: 2,
+    maxLength: 8,
+  });
+  const property = fc.property(steps, (chosen) => {
+    const values = ["%x", "%y", "%zero", "%one", "%three", "%ones"];
+    const lines = chosen.map(([spell, a, b, c], i) => {
+      const line = spell(
+        `%v${i}`,
+        a % 2 ? values.at(-1) : values[a % values.length],
+        values[b % values.length],
+        values[c % values.length],
+      );
+      values.push(`%v${i}`);
+      return line;
+    });
+    const constants = Object.entries({ zero: 0, one: 1, three: 3, ones: -1 }).map(
+      ([name, value]) => `%${name} = arith.constant ${value} : i8`,
+    );
+    const text = `func.func @f(%x: i8, %y: i8) -> i8 {\n%true = arith.constant true\n${[...constants, ...lines].join("\n")}\nreturn ${values.at(-1)} : i8\n}`;
+    const [before, after] = ["", "canonicalize,cse"].map((pipeline) => callable(transformed(text, pipeline), "f"));
+    for (const x of [0, 1, 5, 127, 128, 255]) for (const y of [0, 3, 200]) expect(after(x, y)).toEqual(before(x, y));
+  });
+  fc.assert(property, { seed: 1, numRuns: 600 });
+});

@@ -1,0 +1,73 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { manyBlocks, mixed, slots } from "../../bench/inputs.mjs";
+import { opt } from "../support/opt.ts";
+import { narrowc, run, testWith } from "../support/tools.ts";
+
+const FOLDER = "test/text/inputs";
+const ALLOW = "--allow-unregistered-dialect";
+
+describe.each(readdirSync(FOLDER))("%s", (name) => {
+  const path = `${FOLDER}/${name}`;
+  const text = readFileSync(path, "utf8");
+
+  testWith("mlir-opt").for([[], ["--mlir-print-op-generic"], ["--mlir-print-debuginfo"]])(
+    "prints as mlir-opt does with %j",
+    (flags) => {
+      expect(run(narrowc("opt", ALLOW, path, ...flags))).toBe(run(["mlir-opt", ALLOW, path, ...flags]));
+    },
+  );
+
+  test("reads its own generic form", () => {
+    expect(opt(run(narrowc("opt", ALLOW, path, "--mlir-print-op-generic")))).toBe(opt(text));
+  });
+
+  test("reads the same as users save it", () => {
+    const saved = `\ufeff${text
+      .replaceAll("\n", "\r\n")
+      .replace(/^ {2}(?=%)/gm, "\t")
+      .trimEnd()}`;
+    expect(opt(saved)).toBe(opt(text));
+  });
+});
+
+describe("lines that repeat", () => {
+  testWith("mlir-opt").for([mixed(40_000), slots(40_000), manyBlocks(60)])("print as mlir-opt does (%#)", (text) => {
+    expect(run(narrowc("opt"), text)).toBe(run(["mlir-opt"], text));
+  });
+
+  const repeated = (line, last) => `func.func @f(%a: i32, %b: i32, %wide: i64) {
+${Array.from({ length: 12 }, (_, i) => `  %v${i} = ${line}`).join("\n")}
+${last}
+  return
+}`;
+
+  test("still have their operands' types checked", () => {
+    const text = repeated(
+      "arith.addi %a, %b : i32",
+      "  %x = arith.addi %a, %wide : i32\n  %y = arith.addi %a, %b : i32",
+    );
+    expect(() => opt(text)).toThrow("14:23: error: use of value '%wide' expects different type");
+  });
+
+  test("keep their operands apart when the first ones were equal", () => {
+    const text = repeated("arith.subi %a, %a : i32", "  %x = arith.subi %b, %a : i32\n  %y = arith.subi %a, %b : i32");
+    expect(opt(text)).toContain("%12 = arith.subi %arg1, %arg0 : i32\n    %13 = arith.subi %arg0, %arg1 : i32");
+  });
+
+  test("can go on in the next line", () => {
+    const text = repeated(
+      '"my.op"(%a) : (i32) -> tensor<i32>',
+      '  %x = "my.op"(%a) : (i32) -> tensor<i32>\n loc("elsewhere")',
+    );
+    expect(run(narrowc("opt", ALLOW, "--mlir-print-debuginfo"), text)).toContain('loc("elsewhere")');
+  });
+
+  test("keep what looks like a name inside a string", () => {
+    const text = repeated(
+      '"my.op"(%a) {s = "%a"} : (i32) -> i32',
+      '  %x = "my.op"(%a) {s = "%b"} : (i32) -> i32\n  %y = arith.addi %a, %b : i32',
+    );
+    expect(opt(text)).toContain('%12 = "my.op"(%arg0) {s = "%b"}');
+  });
+});
