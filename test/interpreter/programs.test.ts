@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { interpret } from "../../src/api/interpret.ts";
-import * as int from "../../src/numeric/integer.ts";
+import { add, and, mul, or, shl, shrU, sub, xor } from "../../src/numeric/integer.ts";
 import { callable, printed } from "../support/interpret.ts";
 import { mlirRunner, testWith } from "../support/tools.ts";
 
@@ -79,6 +79,11 @@ const PROGRAMS = {
     vector.print %row : vector<3xi16>
     %rows = memref.dim %heap, %c0 : memref<?x3xi16>
     vector.print %rows : index
+    %bytes = memref.alloca() : memref<8xi8>
+    %halves = memref.view %bytes[%c2][%c2] : memref<8xi8> to memref<?xi16>
+    memref.store %k, %halves[%c0] : memref<?xi16>
+    %byte = memref.load %bytes[%c2] : memref<8xi8>
+    vector.print %byte : i8
     memref.dealloc %heap : memref<?x3xi16>`,
     "memref.global constant @table : memref<2x3xi16> = dense<[[1, 2, 3], [4, 5, 6]]>",
   ),
@@ -179,12 +184,12 @@ test("an interpreter can be used again after a fault", () => {
   expect(interpreter.call([9]).results).toEqual([1n]);
 });
 
-test.for(["add", "sub", "mul", "and", "or", "xor", "shl", "shrU"])(
+test.for(Object.entries({ add, sub, mul, and, or, xor, shl, shrU }))(
   "the 32-bit shortcut of %s is its meaning",
-  (name) => {
+  ([, meaning]) => {
     const word = { width: 32 };
     const [short, general] = [[], ["other"]].map((modifiers) =>
-      int[name]({ operands: [word, word], result: word, modifiers: new Set(modifiers) }),
+      meaning({ operands: [word, word], result: word, modifiers: new Set(modifiers) }),
     );
     const bits = fc.oneof(fc.nat(40), fc.integer({ min: 0, max: 2 ** 32 - 1 }));
     fc.assert(

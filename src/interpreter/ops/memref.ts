@@ -77,6 +77,12 @@ const vectorStore: Executor = (c, op) => {
   });
 };
 
+function sizesOf(c: Compiler, { shape }: MemRefType, dynamic: Datum[]): number[] {
+  const sizes = shape!.map((size) => (size === DYNAMIC ? indexOf(c, dynamic.shift()!, "the size") : size));
+  if (sizes.some((size) => size < 0)) throw new Fault("the size of this memref is negative");
+  return sizes;
+}
+
 const allocation: Executor = (c, op) => {
   const { machine } = c;
   const [type, onHeap] = [c.ir.resultType(op) as MemRefType, c.ir.def(op) === memref.alloc];
@@ -90,10 +96,16 @@ const allocation: Executor = (c, op) => {
   } as const;
   const allocate = (size: number): Pointer =>
     onHeap ? machine.allocate(description, size) : machine.allocateOnStack(description, size);
-  c.compute(op, (dynamic) => {
-    const sizes = type.shape!.map((size) => (size === DYNAMIC ? indexOf(c, dynamic.shift()!, "the size") : size));
-    if (sizes.some((size) => size < 0)) throw new Fault("the size of this memref is negative");
-    return newView(machine.layout, type, sizes, allocate);
+  c.compute(op, (dynamic) => newView(machine.layout, type, sizesOf(c, type, dynamic), allocate));
+};
+
+const reinterpretBytes: Executor = (c, op) => {
+  const { layout } = c.machine;
+  const type = c.ir.resultType(op) as MemRefType;
+  c.compute(op, ([source, shift, ...dynamic]) => {
+    const { base, offset } = viewOf(source);
+    const start = new Pointer(base.allocation, base.offset + offset + indexOf(c, shift, "the shift"));
+    return newView(layout, type, sizesOf(c, type, dynamic), () => start);
   });
 };
 
@@ -149,6 +161,7 @@ export const memrefOps: Executors = [
   [memref.load, (c, op) => addLoad(c, op, locator(c, op, 0))],
   [memref.store, (c, op) => addStore(c, op, locator(c, op, 1))],
   [memref.atomicRmw, (c, op) => addUpdate(c, op, locator(c, op, 1), c.ir.attrs(op).keyword("kind")!, c.inputs(op)[0])],
+  [memref.view, reinterpretBytes],
   [memref.copy, copy],
   [[memref.cast, memref.memorySpaceCast, memref.assumeAlignment], forward],
   [memref.rank, query(({ sizes }) => sizes.length)],
