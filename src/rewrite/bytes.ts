@@ -59,6 +59,7 @@ export class Bytes {
 
   /** What a load of `type` gives, `offset` bytes into `value`. */
   extract(value: Value, offset: number, type: Type): Value {
+    if (offset === 0 && this.ir.type(value) === type) return value;
     return this.assemble([{ offset: -offset, value }], type);
   }
 

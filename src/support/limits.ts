@@ -6,5 +6,7 @@ export const MAX_NESTING = 512;
 export const MAX_EMULATED_WIDTH = 4096;
 /** The scalars that one vector or aggregate value may be split into. */
 export const MAX_PARTS = 65_536;
+/** The bytes of one copy, or of one aggregate load or store, that promotion takes apart. Larger ones stay in memory. */
+export const MAX_SPLIT_BYTES = 1024;
 /** The default for `Ir.maxGrowth`: ops that passes may create beyond eight for each one read. */
 export const MAX_GROWTH = 8_000_000;

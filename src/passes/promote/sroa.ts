@@ -1,8 +1,35 @@
+// Scalar replacement of aggregates, by byte range: however deep the types nest, one run reaches the leaves.
+import { isAggregate } from "../../dialects/llvm/index.ts";
+import { slots } from "../../dialects/slots/index.ts";
+import type { Op } from "../../ir/handles.ts";
 import { definePass } from "../pass.ts";
+import { holdsOneValue } from "./partition.ts";
+import { forEachScope, type Scope, type Slot, traceSlot } from "./slot.ts";
+import { copiesWithin, isOnlyCopied, split } from "./split.ts";
+
+function splittable(scope: Scope, op: Op): Slot | undefined {
+  const { ir, layout } = scope;
+  const contents = slots.of(ir.def(op))!.contents(ir, op, layout);
+  const slot = contents && isAggregate(contents.type) ? traceSlot(scope, op) : undefined;
+  if (!slot || slot.choices.length || copiesWithin(slot).length) return undefined;
+  return slot.accesses.length && holdsOneValue(layout, slot) ? undefined : slot;
+}
 
 export const sroa = definePass({
   name: "sroa",
   summary: "Splits memory slots into the parts that are accessed apart",
-
-  run() {}, // PLACEHOLDER
+  run(context) {
+    forEachScope(context, (scope, queue) => {
+      const putOff = new Set<Op>();
+      for (const op of queue) {
+        const slot = splittable(scope, op);
+        if (!slot) continue;
+        if (isOnlyCopied(slot) && !putOff.has(op)) {
+          putOff.add(op);
+          queue.push(op);
+        } else if (split(scope, slot)?.[0] === op) queue.push(op);
+        else if (scope.ir.isErased(op)) context.count("split slots");
+      }
+    });
+  },
 });

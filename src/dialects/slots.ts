@@ -1,2 +1,0 @@
-// How the ops of each dialect take part in memory promotion.
-export {}; // PLACEHOLDER

@@ -1,0 +1,153 @@
+// Where a slot gets a new value, and which of those values reaches a point.
+//
+// Merges are placed on the iterated dominance frontier (Cytron et al., 1991) and at each op whose regions write. They
+// are only candidates: the work for one is done when a read needs it, which gives pruned SSA with no liveness analysis.
+import { type Access, AccessKind, carriers } from "../../dialects/slots/index.ts";
+import { type Block, type Op, SideTable, type Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import type { Flow } from "./flow.ts";
+import type { Slot } from "./slot.ts";
+
+export enum Origin {
+  Unwritten,
+  Store,
+  /** A new argument of a block. */
+  Join,
+  /** A new result of an op with regions, or a new argument of one of its regions. */
+  Carry,
+}
+
+const NONE: readonly Definition[] = [];
+
+/** One value of a slot. It reaches from `start` to `end`, except where a later one does. */
+export class Definition {
+  value = 0 as Value;
+  /** What flows into a merge that is needed, or the value that a partial store changes. */
+  inputs: readonly Definition[] = NONE;
+  store: Access | undefined = undefined;
+  carry: Carry | undefined = undefined;
+
+  constructor(
+    readonly origin: Origin,
+    readonly block: Block,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+}
+
+/** The definitions that carry a slot through one op. They are needed together or not at all. */
+export interface Carry {
+  readonly op: Op;
+  readonly result: Definition;
+  /** One for each region, if the op repeats. */
+  readonly args: readonly Definition[];
+}
+
+/** Make one for each pass, and `place` one slot after another. */
+export class Definitions {
+  /** The stores that can be reached, in order of position. */
+  stores: Definition[] = [];
+  unwritten!: Definition;
+  /** From `boundaries[i]` on, `reaching[i]` holds. */
+  private boundaries: number[] = [];
+  private reaching: Definition[] = [];
+  /** These hold the number of the last slot that marked them, so they are never cleared. */
+  private readonly written = new SideTable<Block>();
+  private readonly joined = new SideTable<Block>();
+  private readonly carried = new SideTable<Op>();
+  private mark = 0;
+
+  constructor(
+    private readonly ir: Ir,
+    private readonly flow: Flow,
+  ) {}
+
+  /** False if a merge may be needed where none can go. */
+  place(slot: Slot): boolean {
+    const { ir, flow } = this;
+    const home = ir.blockOf(slot.op);
+    this.mark++;
+    this.unwritten = new Definition(Origin.Unwritten, home, flow.position(slot.op), flow.end(home));
+    const all = [this.unwritten];
+    for (const access of slot.accesses) {
+      if (access.kind !== AccessKind.Store || !flow.position(access.op)) continue;
+      const block = ir.blockOf(access.op);
+      const store = new Definition(Origin.Store, block, flow.position(access.op) + 1, flow.end(block));
+      store.store = access;
+      all.push(store);
+    }
+    for (let i = 1; i < all.length; i++) this.addMergesAfter(all[i].block, home, all);
+    if (flow.sealed.size && all.some(({ origin, block }) => origin === Origin.Join && flow.sealed.has(block)))
+      return false;
+    all.sort((a, b) => a.start - b.start);
+    this.stores = all.filter(({ origin }) => origin === Origin.Store);
+    this.index(all);
+    return true;
+  }
+
+  /** What the slot holds just before `op`. */
+  before(op: Op): Definition {
+    const { boundaries } = this;
+    const position = this.flow.position(op);
+    let [low, high] = [0, boundaries.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >>> 1;
+      if (boundaries[middle] <= position) low = middle;
+      else high = middle - 1;
+    }
+    return this.reaching[low];
+  }
+
+  /** Adds the merges that a definition in `block` calls for. */
+  private addMergesAfter(block: Block, home: Block, all: Definition[]): void {
+    const { ir, flow, mark } = this;
+    if (this.written.get(block) === mark) return;
+    this.written.set(block, mark);
+    for (const join of flow.frontier(block)) {
+      // The slot is new each time that control passes its op, so nothing reaches a join above that.
+      const isBelow = flow.start(join) > flow.start(home) && flow.start(join) < flow.end(home);
+      if (this.joined.get(join) === mark || !isBelow) continue;
+      this.joined.set(join, mark);
+      all.push(new Definition(Origin.Join, join, flow.start(join), flow.end(join)));
+    }
+    const region = ir.regionOf(block);
+    const owner = ir.ownerOf(region);
+    if (region === ir.regionOf(home) || this.carried.get(owner) === mark) return;
+    this.carried.set(owner, mark);
+    const { result, args } = this.carryThrough(owner);
+    all.push(result, ...args);
+  }
+
+  private carryThrough(op: Op): Carry {
+    const { ir, flow } = this;
+    const block = ir.blockOf(op);
+    const result = new Definition(Origin.Carry, block, flow.after(op), flow.end(block));
+    const entries = carriers.of(ir.def(op))!.repeats ? ir.regions(op).map((region) => ir.firstBlock(region)!) : [];
+    const args = entries.map((entry) => new Definition(Origin.Carry, entry, flow.start(entry), flow.end(entry)));
+    const carry = { op, result, args };
+    for (const definition of [result, ...args]) definition.carry = carry;
+    return carry;
+  }
+
+  /** Flattens the nested intervals of `sorted` into a list of boundaries. */
+  private index(sorted: readonly Definition[]): void {
+    const boundaries = [0];
+    const reaching = [this.unwritten];
+    const open: Definition[] = [];
+    const closeBefore = (position: number): void => {
+      while (open.length && open[open.length - 1].end < position) {
+        boundaries.push(open.pop()!.end + 1);
+        reaching.push(open[open.length - 1] ?? this.unwritten);
+      }
+    };
+    for (const definition of sorted) {
+      closeBefore(definition.start);
+      open.push(definition);
+      boundaries.push(definition.start);
+      reaching.push(definition);
+    }
+    closeBefore(Infinity);
+    this.boundaries = boundaries;
+    this.reaching = reaching;
+  }
+}

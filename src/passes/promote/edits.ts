@@ -1,0 +1,113 @@
+// Collects the edits of many promotions and makes them at once, so that no edge or op is rebuilt once for each slot.
+import { carriers } from "../../dialects/slots/index.ts";
+import { Builder } from "../../ir/builder.ts";
+import { type Block, type Op, SideTable, type Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+
+/** One more value through an op with regions. `result` is a placeholder until the op is rebuilt. */
+interface Carried {
+  readonly result: Value;
+  /** What goes in, then what each of `exitsOf` gives. */
+  readonly inputs: readonly Value[];
+}
+
+/** The terminators that leave the regions of a carrier. */
+export function exitsOf(ir: Ir, op: Op): Op[] {
+  const { exits } = carriers.of(ir.def(op))!;
+  return ir
+    .regions(op)
+    .flatMap((region) => ir.blocks(region).map((block) => ir.lastOp(block)!))
+    .filter((last) => exits.includes(ir.def(last)));
+}
+
+function append<Key, Entry>(lists: Map<Key, Entry[]>, key: Key, entry: Entry): void {
+  const list = lists.get(key);
+  if (list) list.push(entry);
+  else lists.set(key, [entry]);
+}
+
+export class Edits {
+  private readonly passed = new Map<Block, (readonly Value[])[]>();
+  private readonly carried = new Map<Op, Carried[]>();
+  private readonly replacements = new SideTable<Value, Value>();
+  private replaced: Value[] = [];
+  private dead: Op[] = [];
+
+  constructor(private readonly ir: Ir) {}
+
+  /** Passes a value for the block's next new argument on each of its incoming edges, in their order. */
+  pass(block: Block, values: readonly Value[]): void {
+    append(this.passed, block, values);
+  }
+
+  carry(op: Op, result: Value, inputs: readonly Value[]): void {
+    append(this.carried, op, { result, inputs });
+  }
+
+  replace(old: Value, replacement: Value): void {
+    this.replacements.set(old, replacement);
+    this.replaced.push(old);
+  }
+
+  erase(op: Op): void {
+    this.dead.push(op);
+  }
+
+  commit(): void {
+    const { ir } = this;
+    for (const [block, lists] of this.passed) this.extendEdges(block, lists);
+    for (const [op, values] of this.carried) this.extendExits(op, values);
+    for (const [op, values] of this.carried) this.rebuild(op, values);
+    for (const op of this.dead) ir.erase(op);
+    for (const old of this.replaced) ir.replaceUses(old, this.resolve(old));
+    this.passed.clear();
+    this.carried.clear();
+    this.replaced = [];
+    this.dead = [];
+  }
+
+  /** The end of a chain of replacements, which this shortens. */
+  private resolve(value: Value): Value {
+    const { replacements } = this;
+    let last = value;
+    for (let next = replacements.get(last); next; next = replacements.get(last)) last = next;
+    for (let link = value; link !== last; ) {
+      const next = replacements.get(link) as Value;
+      replacements.set(link, last);
+      link = next;
+    }
+    return last;
+  }
+
+  private extendEdges(block: Block, lists: readonly (readonly Value[])[]): void {
+    const { ir } = this;
+    for (let edge = ir.firstIncoming(block), i = 0; edge; edge = ir.nextIncoming(edge), i++) {
+      const args = ir.edgeArgs(edge);
+      for (const values of lists) args.push(this.resolve(values[i]));
+      ir.setEdgeArgs(edge, args);
+    }
+  }
+
+  private extendExits(op: Op, values: readonly Carried[]): void {
+    const { ir } = this;
+    const column = (i: number): Value[] => values.map(({ inputs }) => inputs[i]);
+    for (const [i, exit] of exitsOf(ir, op).entries()) ir.setOperands(exit, [...ir.operands(exit), ...column(i + 1)]);
+    const { repeats, exits } = carriers.of(ir.def(op))!;
+    if (repeats) ir.setOperands(op, [...ir.operands(op), ...column(0)]);
+    for (const region of ir.regions(op)) {
+      if (!ir.firstBlock(region)) new Builder(ir).before(op).atEnd(ir.createBlock(region)).op(exits[0], column(0));
+    }
+  }
+
+  /** An op's results are fixed, so a new one takes over its regions. */
+  private rebuild(op: Op, values: readonly Carried[]): void {
+    const { ir } = this;
+    const results = [...ir.results(op), ...values.map(({ result }) => result)];
+    const rebuilt = ir.createOp(ir.def(op), ir.operands(op), ir.types(results), ir.attrs(op), ir.loc(op));
+    ir.insert(rebuilt, ir.blockOf(op), op);
+    ir.createRegions(rebuilt, ir.regionCount(op));
+    for (const [i, region] of ir.regions(op).entries()) ir.moveBlocks(region, ir.region(rebuilt, i));
+    for (const [i, result] of results.entries()) this.replace(result, ir.result(rebuilt, i));
+    this.erase(op);
+  }
+}

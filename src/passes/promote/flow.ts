@@ -1,0 +1,121 @@
+// Numbers a function's ops so that dominance is a matter of intervals, and finds its dominance frontiers.
+//
+// Blocks are numbered in pre-order of the dominator tree, and regions within their op. What a point dominates is then
+// everything from its position up to the `end` of its block.
+import { DominatorTree } from "../../ir/dominance.ts";
+import { type Block, type Op, type Region, SideTable } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+
+const NO_BLOCKS: readonly Block[] = [];
+
+/** Make one for each pass. Whatever cannot be reached is at position 0. */
+export class Flow {
+  private readonly positions = new SideTable<Op>();
+  private readonly afters = new SideTable<Op>();
+  private readonly starts = new SideTable<Block>();
+  private readonly ends = new SideTable<Block>();
+  private readonly dominators = new SideTable<Block, Block>();
+  private readonly frontiers = new Map<Block, Block[]>();
+  /** The blocks that an unknown op branches to, which can take no new argument. */
+  readonly sealed = new Set<Block>();
+  private next = 0;
+  private numbered: Op | undefined = undefined;
+  private opLimit = 0;
+
+  constructor(private readonly ir: Ir) {}
+
+  /** Even, so that there is a position just after each op. */
+  position(op: Op): number {
+    return this.positions.get(op);
+  }
+
+  /** The position after an op with regions, and after all that it holds. */
+  after(op: Op): number {
+    return this.afters.get(op);
+  }
+
+  start(block: Block): number {
+    return this.starts.get(block);
+  }
+
+  end(block: Block): number {
+    return this.ends.get(block);
+  }
+
+  frontier(block: Block): readonly Block[] {
+    return this.frontiers.get(block) ?? NO_BLOCKS;
+  }
+
+  /** Numbers the function, unless that is done and no op has been made since. */
+  update(func: Op): void {
+    if (func === this.numbered && this.ir.opLimit === this.opLimit) return;
+    this.numbered = func;
+    this.opLimit = this.ir.opLimit;
+    this.next = 2;
+    this.frontiers.clear();
+    this.sealed.clear();
+    this.numberRegions(func);
+  }
+
+  private numberRegions(op: Op): void {
+    const { ir } = this;
+    for (let i = 0, count = ir.regionCount(op); i < count; i++) {
+      const entry = ir.body(op, i);
+      if (entry && ir.nextBlock(entry)) this.numberGraph(ir.region(op, i), entry);
+      else if (entry) this.numberBlock(entry);
+    }
+  }
+
+  private numberBlock(block: Block): void {
+    const { ir } = this;
+    this.starts.set(block, this.advance());
+    for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) {
+      this.positions.set(op, this.advance());
+      if (!ir.regionCount(op)) continue;
+      this.numberRegions(op);
+      this.afters.set(op, this.advance());
+    }
+    this.ends.set(block, this.advance());
+  }
+
+  private advance(): number {
+    this.next += 2;
+    return this.next;
+  }
+
+  private numberGraph(region: Region, entry: Block): void {
+    const tree = new DominatorTree(this.ir, region);
+    const preorder: Block[] = [];
+    const pending = [entry];
+    for (let block = pending.pop(); block; block = pending.pop()) {
+      preorder.push(block);
+      this.numberBlock(block);
+      for (const child of tree.children(block)) {
+        this.dominators.set(child, block);
+        pending.push(child);
+      }
+    }
+    for (let i = preorder.length - 1; i > 0; i--) {
+      const dominator = this.dominators.get(preorder[i]) as Block;
+      this.ends.set(dominator, Math.max(this.end(dominator), this.end(preorder[i])));
+      this.addToFrontiers(preorder[i], dominator);
+    }
+  }
+
+  /** From Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm", 2001. */
+  private addToFrontiers(join: Block, dominator: Block): void {
+    const { ir, frontiers } = this;
+    for (let edge = ir.firstIncoming(join); edge; edge = ir.nextIncoming(edge)) {
+      if (ir.def(ir.branchOf(edge)).has(Trait.Unknown)) this.sealed.add(join);
+      let runner = ir.origin(edge);
+      if (!this.start(runner)) continue;
+      for (; runner !== dominator; runner = this.dominators.get(runner) as Block) {
+        const frontier = frontiers.get(runner);
+        if (frontier?.[frontier.length - 1] === join) break;
+        if (frontier) frontier.push(join);
+        else frontiers.set(runner, [join]);
+      }
+    }
+  }
+}

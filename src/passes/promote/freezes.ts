@@ -1,0 +1,62 @@
+// Picks the stores whose values must be frozen, so that poison in some bytes of a slot never spreads to others.
+//
+// Memory has poison byte by byte, but an integer is poison as a whole. A read of the whole integer cannot tell the
+// difference, unless a later store has made the poison bytes good again. So the search goes back from the reads.
+import * as llvm from "../../dialects/llvm/index.ts";
+import { type Access, AccessKind } from "../../dialects/slots/index.ts";
+import type { Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { hasParts } from "../../rewrite/bytes.ts";
+import type { Definition, Definitions } from "./definitions.ts";
+import type { Scope, Slot } from "./slot.ts";
+
+/** What is asked of a value of the slot. Each asks more than the one before. */
+enum Need {
+  Nothing,
+  /** It is poison only if some byte in memory would be. */
+  Whole,
+  /** No byte is poison that would not be in memory. */
+  EachByte,
+  NoPoison,
+}
+
+function mayBePoison(ir: Ir, value: Value): boolean {
+  const op = ir.definingOp(value);
+  return !op || !(ir.def(op).has(Trait.Constant) || ir.def(op) === llvm.freeze || ir.def(op) === llvm.undef);
+}
+
+/** Whether the store puts bytes that may differ in poison into one scalar. */
+function mixes({ layout }: Scope, slot: Slot, { offset, size, type }: Access): boolean {
+  const unit = slot.type.kind === "vector" && hasParts(layout, slot.type) ? slot.type.element : slot.type;
+  const unitSize = layout.storeSize(unit);
+  if (offset % unitSize || size % unitSize) return true;
+  return type!.kind === "vector" && layout.bitSize(type!.element) % (8 * unitSize) !== 0;
+}
+
+export function storesToFreeze(scope: Scope, slot: Slot, definitions: Definitions): Set<Access> {
+  const { ir, layout, transfers } = scope;
+  const frozen = new Set<Access>();
+  const needs = new Map<Definition, Need>();
+  const pending: Definition[] = [];
+  const ask = (definition: Definition, need: Need): void => {
+    if (need <= (needs.get(definition) ?? Need.Nothing)) return;
+    needs.set(definition, need);
+    pending.push(definition);
+  };
+  for (const { op, kind, size, type } of slot.accesses) {
+    if (kind !== AccessKind.Load) continue;
+    const isWhole = size === layout.storeSize(slot.type) && type!.kind !== "vector" && !transfers.has(op);
+    ask(definitions.before(op), isWhole ? Need.Whole : Need.EachByte);
+  }
+  for (let definition = pending.pop(); definition; definition = pending.pop()) {
+    const { store, inputs } = definition;
+    const need = needs.get(definition)!;
+    const isMixed = store !== undefined && mixes(scope, slot, store);
+    if (store && need >= (isMixed ? Need.EachByte : Need.NoPoison) && mayBePoison(ir, ir.operand(store.op, 0)))
+      frozen.add(store);
+    const before = isMixed ? Math.min(need + 1, Need.NoPoison) : store ? Math.max(need, Need.EachByte) : need;
+    for (const input of inputs) ask(input, before);
+  }
+  return frozen;
+}

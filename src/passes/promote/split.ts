@@ -1,0 +1,108 @@
+// Replaces a slot by one slot for each cell of its partition.
+import { type Access, AccessKind, accesses, type Place } from "../../dialects/slots/index.ts";
+import { alignmentAt } from "../../ir/data-layout.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import type { Type } from "../../ir/types.ts";
+import { type Cell, cellsOf, overlapping, partition } from "./partition.ts";
+import { advance, dropMarkersAndViews, type Scope, type Slot } from "./slot.ts";
+
+interface NewSlot extends Cell {
+  readonly pointer: Value;
+}
+
+/** Whether only fills and copies touch the slot. It is best split last, when the other sides have cut them up. */
+export function isOnlyCopied(slot: Slot): boolean {
+  return slot.accesses.every((access) => access.isBulk);
+}
+
+/** The copies that have both ends in the slot, by their reading end. */
+export function copiesWithin(slot: Slot): Access[] {
+  const targets = new Set(slot.accesses.filter(({ kind }) => kind === AccessKind.CopyIn).map(({ op }) => op));
+  return slot.accesses.filter(({ kind, op }) => kind === AccessKind.CopyOut && targets.has(op));
+}
+
+/**
+ * Gives the slots to look at next: the new ones, or this one again if only its compound accesses were taken apart.
+ * Undefined if it must stay. It may have no choices, and no copies within it.
+ */
+export function split(scope: Scope, slot: Slot): Op[] | undefined {
+  const { ir } = scope;
+  if (unpackCompounds(scope, slot)) return [slot.op];
+  const cells = partition(scope.layout, slot);
+  if (!cells) return undefined;
+  const parts = cells.map((cell) => allocate(scope, slot, cell, cells.length));
+  for (const access of slot.accesses) {
+    scope.ops.build.before(access.op);
+    if (access.isBulk) splitBulk(scope, access, parts);
+    else splitTransfer(scope, slot, access, parts);
+    ir.checkGrowth(slot.op);
+    ir.erase(access.op);
+  }
+  if (parts.length === 1 && parts[0].offset === 0) keepDeclarations(scope, slot, parts[0].pointer);
+  dropMarkersAndViews(scope, slot);
+  ir.erase(slot.op);
+  return parts.map(({ pointer }) => ir.definingOp(pointer)!);
+}
+
+export function unpackCompounds({ ir, ops, layout }: Scope, { accesses: all }: Pick<Slot, "accesses">): boolean {
+  const compounds = new Set(all.filter(({ kind }) => kind === AccessKind.Compound).map(({ op }) => op));
+  for (const op of compounds) {
+    ops.build.before(op);
+    ir.replaceOp(op, accesses.of(ir.def(op))!.unpack!(ops, op, layout));
+  }
+  return compounds.size > 0;
+}
+
+function allocate({ ir, ops }: Scope, slot: Slot, { offset, end, type }: Cell, count: number): NewSlot {
+  ops.build.after(slot.op);
+  const pointer = slot.model.allocate(ops, slot.op, type);
+  const name = ir.names.get(ir.result(slot.op));
+  if (name) ir.names.set(pointer, count > 1 ? `${name}.${offset}` : name);
+  return { offset, end, type, pointer };
+}
+
+/** A debugger can still find a variable that is not cut up. */
+function keepDeclarations({ ir }: Scope, slot: Slot, pointer: Value): void {
+  for (const marker of slot.markers.splice(0)) {
+    if (accesses.of(ir.def(marker))!.follow) ir.setOperand(marker, 0, pointer);
+    else slot.markers.push(marker);
+  }
+}
+
+function placeIn({ layout }: Scope, part: NewSlot, offset: number, type?: Type): Place {
+  const inner = offset - part.offset;
+  const alignment = alignmentAt(layout.alignment(part.type), inner);
+  return { pointer: part.pointer, offset: inner, alignment: type === part.type ? undefined : alignment };
+}
+
+function splitTransfer(scope: Scope, { model }: Slot, access: Access, parts: readonly NewSlot[]): void {
+  const { ir, ops, bytes, layout, transfers } = scope;
+  const cells = cellsOf(layout, access);
+  const placeOf = (cell: Cell): Place => placeIn(scope, overlapping(parts, cell)[0], cell.offset, cell.type);
+  if (access.kind === AccessKind.Store) {
+    for (const cell of cells) {
+      const value = bytes.extract(ir.operand(access.op, 0), cell.offset - access.offset, cell.type);
+      model.store(ops, placeOf(cell), value, layout);
+    }
+    return;
+  }
+  const pieces = cells.map((cell) => ({
+    offset: cell.offset - access.offset,
+    value: model.load(ops, placeOf(cell), cell.type, layout),
+  }));
+  if (transfers.has(access.op)) for (const { value } of pieces) transfers.add(ir.definingOp(value)!);
+  ir.replaceUses(ir.result(access.op), bytes.assemble(pieces, access.type!));
+}
+
+function splitBulk(scope: Scope, access: Access, parts: readonly NewSlot[]): void {
+  const { ir, ops } = scope;
+  const model = accesses.of(ir.def(access.op))!.bulk!;
+  const [destination, source] = [model.destination(ir, access.op), model.source(ir, access.op)];
+  for (const part of overlapping(parts, access)) {
+    const start = Math.max(part.offset, access.offset);
+    const [own, distance] = [placeIn(scope, part, start), start - access.offset];
+    const size = Math.min(part.end, access.end) - start;
+    if (access.kind === AccessKind.CopyOut) model.rebuild(ops, access.op, advance(destination, distance), own, size);
+    else model.rebuild(ops, access.op, own, typeof source === "object" ? advance(source, distance) : source, size);
+  }
+}
