@@ -18,5 +18,14 @@ await build({
   supported: { "dynamic-import": false },
   logLevel: "warning",
 });
+await build({
+  entryPoints: { index: "src/index.ts", webgpu: "src/runtime/webgpu/launch.ts" },
+  outdir: "dist",
+  bundle: true,
+  format: "esm",
+  target: "es2023",
+  packages: "external",
+  logLevel: "warning",
+});
 writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
 execFileSync(process.execPath, ["scripts/warm-up.cjs"], { stdio: ["ignore", "ignore", "inherit"] });
