@@ -1,7 +1,6 @@
 // The WGSL for ops that only compute. Integers are u32, and pass through i32 where an op is signed.
-import * as arith from "../../dialects/arith/index.ts";
 import type { Op } from "../../ir/handles.ts";
-import { f16, i1, i16, type Type } from "../../ir/types.ts";
+import { f16, i1, type Type } from "../../ir/types.ts";
 import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Body } from "./body.ts";
 import { asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
@@ -92,11 +91,6 @@ function extreme(isGreater: boolean, nanWins: boolean): Spelling {
   };
 }
 
-const truncate: Spelling = ([value], op, body) =>
-  body.ir.resultType(op) === i1
-    ? binary(binary(value, "&", literal("1u")), "!=", literal("0u"))
-    : binary(value, "&", literal("0xffffu"));
-
 const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.addi": add,
   "arith.subi": infix("-"),
@@ -117,9 +111,9 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.maxsi": signed(builtin("max")),
   "arith.cmpi": compareIntegers,
   "arith.select": ([condition, a, b]) => call("select", b, a, condition),
-  "arith.extui": (operands, op, body) => (body.ir.operandType(op, 0) === i1 ? call("u32", operands[0]) : operands[0]),
+  "arith.extui": convert,
   "arith.extsi": ([value]) => call("select", literal("0u"), literal("0xffffffffu"), value),
-  "arith.trunci": truncate,
+  "arith.trunci": ([value]) => binary(binary(value, "&", literal("1u")), "!=", literal("0u")),
   "arith.bitcast": ([value], op, { ir }) => fromBits(ir.resultType(op), toBits(ir.operandType(op, 0), value)),
   "arith.addf": infix("+"),
   "arith.subf": infix("-"),
@@ -142,11 +136,10 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "math.ctpop": builtin("countOneBits"),
   "math.absi": signed(builtin("abs")),
   "llvm.intr.bitreverse": builtin("reverseBits"),
+  "nc.low_word": ([value], op, { ir }) => toBits(ir.operandType(op, 0), value),
+  "nc.from_words": ([low], op, { ir }) => fromBits(ir.resultType(op), low),
   "llvm.freeze": ([value]) => value,
 };
-
-/** The ops that may have an i16, which carries the bits of an f16. */
-const TAKE_I16 = [arith.trunci, arith.extui, arith.bitcast];
 
 export function writeArithmetic(body: Body, op: Op): void {
   const { ir } = body;
@@ -154,9 +147,7 @@ export function writeArithmetic(body: Body, op: Op): void {
   const intrinsic = INTRINSICS[def.name]?.wgsl;
   const spell = SPELLINGS[def.name] ?? (intrinsic ? builtin(intrinsic) : undefined);
   if (!spell) ir.fail(op, `'${def.name}' cannot be written in WGSL`);
-  const type = ir.resultType(op);
-  body.module.typeName(type, op);
-  if (type === i16 && !TAKE_I16.includes(def)) ir.fail(op, `WGSL has no type for '${type}'`);
+  body.module.typeName(ir.resultType(op), op);
   body.define(ir.result(op), spell!(body.operands(op), op, body));
 }
 

@@ -1,5 +1,6 @@
 // Writes one function: its head, and its statements in order.
 import * as nc from "../../dialects/nc/index.ts";
+import { PARAMETER_POSITION } from "../../dialects/nc/parameters.ts";
 import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
@@ -56,7 +57,7 @@ export class FunctionWriter {
       const attrs = attrsAt(ir, func, "arg_attrs", start);
       const identifier = body.names.claim(attrs.string(nc.PARAMETER_NAME) ?? ir.names.get(args[start]));
       for (const [i, selector] of selectors.entries()) body.bind(args[start + i], name(identifier + selector));
-      position = attrs.int("nc.position") ?? position;
+      position = attrs.int(PARAMETER_POSITION) ?? position;
       return { position, text: `${identifier}: ${type}` };
     });
     const pointers = this.own

@@ -4,7 +4,7 @@ import { symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { f16, f32, i1, i16, i32, type Type } from "../../ir/types.ts";
+import { f16, f32, i1, i32, type Type } from "../../ir/types.ts";
 import type { Feature, Target } from "../../target/target.ts";
 import { Statements } from "../statements/index.ts";
 import { call, compound, type Expression, literal, userCall } from "./expression.ts";
@@ -12,10 +12,8 @@ import { HELPERS, type Helper } from "./helpers.ts";
 import { floatLiteral, signedLiteral, unsignedLiteral } from "./literals.ts";
 import { Names } from "./names.ts";
 
-/** An i16 only ever carries the bits of an f16 to or from a word. */
 const TYPE_NAMES = new Map<Type, string>([
   [i1, "bool"],
-  [i16, "u32"],
   [i32, "u32"],
   [f16, "f16"],
   [f32, "f32"],
