@@ -136,19 +136,24 @@ export class Allocation {
 
   private readUnknown(at: number, width: number, bigEndian: boolean, bits: Bits): Lane {
     const size = (width + 7) >> 3;
+    const shadow = this.shadow!;
+    let alike = 1;
+    while (alike < size && shadow[at + alike] === shadow[at]) alike++;
+    if (alike === size && (shadow[at] & 0xff) === 0xff) return new Unknown(this.causes.causeOf(shadow[at]));
     let cause: Cause | undefined;
     let mask = 0n;
     for (let i = 0; i < size; i++) {
       const position = bigEndian ? at + i : at + size - 1 - i;
       cause = this.causeAt(position) ?? cause;
       if (cause && cause.kind !== "undef") return new Unknown(cause);
-      mask = (mask << 8n) | BigInt(this.shadow![position] & 0xff);
+      mask = (mask << 8n) | BigInt(shadow[position] & 0xff);
     }
     return partlyKnown(cause, BigInt(bits), mask, width);
   }
 
   private writeUnknown(at: number, width: number, bigEndian: boolean, { cause, bits, mask }: Unknown): void {
     const size = (width + 7) >> 3;
+    if (mask === -1n) return void this.forget(at, size, cause);
     const shadow = this.needShadow();
     for (let i = 0; i < size; i++) {
       const position = bigEndian ? at + size - 1 - i : at + i;

@@ -171,7 +171,7 @@ export class Memory {
 }
 
 function origin({ description: { op } }: Allocation): Remark[] {
-  return op ? [{ op, message: "the memory is declared here" }] : [];
+  return op ? [{ op, message: "the memory comes from here" }] : [];
 }
 
 function accessFault({ allocation, offset }: Pointer, size: number, writes: boolean, isInside: boolean): Fault {

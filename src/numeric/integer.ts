@@ -230,10 +230,20 @@ export const leadingZeros = flagged(
   { is_zero_poison: isZero },
 );
 export const trailingZeros = flagged(
-  unsigned((a, _, width) => (a ? bitLength(a & -a) - 1n : width)),
+  unsigned(
+    (a, _, width) => (a ? bitLength(a & -a) - 1n : width),
+    (a, _, width) => (a ? 31 - Math.clz32(a & -a) : width),
+  ),
   { is_zero_poison: isZero },
 );
-export const populationCount = unsigned((a) => BigInt(a.toString(2).replaceAll("0", "").length));
+export const populationCount = unsigned(
+  (a) => BigInt(a.toString(2).replaceAll("0", "").length),
+  (a) => {
+    let count = 0;
+    for (let rest = a; rest; rest &= rest - 1) count++;
+    return count;
+  },
+);
 
 function reversal(unit: bigint): Meaning {
   return unsigned((a, _, width) => {

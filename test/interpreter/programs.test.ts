@@ -198,3 +198,12 @@ test.for(Object.entries({ add, sub, mul, and, or, xor, shl, shrU }))(
     );
   },
 );
+
+test("counts bits of a word", () => {
+  const count = callable(`func.func @f(%a: i32) -> (i32, i32) {
+    %ones = math.ctpop %a : i32
+    %zeros = math.cttz %a : i32
+    return %ones, %zeros : i32, i32
+  }`);
+  expect([0, -1, 0x80000000, 0x80000050].map((word) => `${count(word)}`)).toEqual(["0,32", "32,0", "1,31", "3,4"]);
+});

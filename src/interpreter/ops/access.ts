@@ -8,7 +8,7 @@ import { combiner, equality } from "./combining.ts";
 
 export type Locate = (registers: Registers) => Datum;
 
-const accessCost = (type: Type): number => 4 * scalarCount(type);
+const accessCost = (type: Type): number => 8 * scalarCount(type);
 
 export function addLoad(c: Compiler, op: Op, locate: Locate, atomic = false): void {
   const [{ memory, codecs }, type, [output]] = [c.machine, c.ir.resultType(op), c.outputs(op)];

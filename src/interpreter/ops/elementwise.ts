@@ -3,7 +3,7 @@ import { type Dict, noAttrs } from "../../ir/dict.ts";
 import { evaluator } from "../../ir/fold.ts";
 import type { Op } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
-import { scalarOf, type Type } from "../../ir/types.ts";
+import { f32, f64, scalarOf, type Type } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
 import { type Bits, type Evaluate, toBits } from "../../numeric/meaning.ts";
 import type { Compiler, Executor } from "../code.ts";
@@ -112,7 +112,9 @@ function acrossLanes(
 }
 
 /** About how many 32-bit ops take as long. */
-function laneCost(width: number): number {
+function laneCost(c: Compiler, type: Type): number {
+  const [scalar, width] = [scalarOf(type), c.width(type)];
+  if (scalar.kind === "float") return scalar === f32 || scalar === f64 ? width / 16 : 32;
   return width <= 32 ? 1 : 4 + (width >> 5) + (width >> 9) ** 2;
 }
 
@@ -123,7 +125,7 @@ function addResult(c: Compiler, op: Op, position: number): void {
   const out = c.slot(ir.result(op, position));
   const lane = new LaneFunction(c, op, ir.def(op), types, type, ir.attrs(op), position);
   const { evaluate } = lane;
-  const cost = scalarCount(type) * laneCost(Math.max(c.width(types[0]), c.width(type)));
+  const cost = scalarCount(type) * Math.max(laneCost(c, types[0]), laneCost(c, type));
   if (type.kind === "vector") {
     const apply = lane.apply.bind(lane);
     c.step((r) => {
