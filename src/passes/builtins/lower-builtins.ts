@@ -1,8 +1,106 @@
+// Gives a meaning to the functions that a program calls but does not define. `library/` says what each one is.
+import * as llvm from "../../dialects/llvm/index.ts";
+import { dataLayoutOf } from "../../ir/data-layout.ts";
+import { functionsIn, isDeclaration, symbolsOf } from "../../ir/functions.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { i32, scalarOf } from "../../ir/types.ts";
+import type { Target } from "../../target/target.ts";
 import { definePass, targetOption } from "../pass.ts";
+import { demangle, type SourceType } from "./demangle.ts";
+import { Expander } from "./expander.ts";
+import { type Builtin, builtin } from "./library/builtin.ts";
+import { overloadedBuiltins, plainBuiltins } from "./library/index.ts";
+import { Term } from "./term.ts";
+
+/** C's and Rust's ways to end a program that has gone wrong. */
+const PANIC = /^(abort|__assert_fail|__stack_chk_fail|_ZN(4core|3std|5alloc).*|_R.*)$/;
+
+interface Resolved {
+  readonly builtin?: Builtin;
+  readonly parameters?: readonly SourceType[];
+}
 
 export const lowerBuiltins = definePass({
   name: "lower-builtins",
   summary: "Turns calls of OpenCL C and C library functions into ops",
   options: { target: targetOption },
-  run() {}, // PLACEHOLDER
+  run: ({ ir, root }, { target }) => new Lowering(ir, root, target).run(),
 });
+
+function resolve(symbol: string): Resolved {
+  const demangled = demangle(symbol);
+  if (!demangled) return { builtin: plainBuiltins(symbol) };
+  return { builtin: overloadedBuiltins(demangled.name), parameters: demangled.parameters };
+}
+
+class Lowering {
+  private readonly expander: Expander;
+  private readonly symbols: Map<string, Op>;
+  private readonly resolved = new Map<string, Resolved>();
+
+  constructor(
+    private readonly ir: Ir,
+    private readonly root: Op,
+    target: Target,
+  ) {
+    this.expander = new Expander(ir, target);
+    this.symbols = symbolsOf(ir, ir.enclosing(root, Trait.SymbolTable) ?? root);
+  }
+
+  run(): void {
+    const { ir } = this;
+    const variables: Op[] = [];
+    for (const func of functionsIn(ir, this.root)) {
+      ir.walk(func, (op) => {
+        if (ir.def(op).has(Trait.Call)) this.call(op);
+        else if (ir.def(op) !== llvm.addressof) this.expander.intrinsic(op);
+        else if (ir.attrs(op).symbol("global_name")!.startsWith("__spirv_BuiltIn")) variables.push(op);
+      });
+    }
+    for (const address of variables) this.variable(address);
+  }
+
+  private call(op: Op): void {
+    const { ir, expander } = this;
+    const name = ir.attrs(op).symbol("callee") ?? "";
+    const callee = this.symbols.get(name);
+    if (!callee || !isDeclaration(ir, callee)) return;
+    const next = ir.nextOp(op);
+    if (next && ir.def(next) === llvm.unreachable && !ir.isUsed(op) && PANIC.test(name)) {
+      expander.b.before(op).op(llvm.trap);
+      return void ir.erase(op);
+    }
+    const { builtin, parameters } = intern(this.resolved, name, () => resolve(name));
+    if (builtin) expander.expand(op, builtin, llvm.unbundledOperands(ir, op), parameters);
+  }
+
+  /** Replaces the loads from a builtin variable, which may reach it through casts and offsets. */
+  private variable(address: Op): void {
+    const { ir } = this;
+    const name = ir.attrs(address).symbol("global_name")!;
+    const query = plainBuiltins(name);
+    if (!query) return;
+    const layout = dataLayoutOf(ir, address);
+    const pointers: [Value, number][] = [[ir.result(address), 0]];
+    for (const [pointer, offset] of pointers) {
+      for (const user of ir.uses(pointer).map((use) => ir.user(use))) {
+        const def = ir.def(user);
+        const step = def === llvm.getelementptr ? llvm.gepDisplacement(ir, user, layout) : undefined;
+        if (def === llvm.addrspacecast || def === llvm.bitcast || step?.terms.length === 0)
+          pointers.push([ir.result(user), offset + (step?.offset ?? 0)]);
+        else if (def !== llvm.load || !this.read(user, query, offset / layout.stride(scalarOf(ir.resultType(user)))))
+          ir.fail(user, `the builtin variable '${name}' can only be loaded, whole or at a constant index`);
+      }
+    }
+    for (const [pointer] of pointers.reverse()) ir.erase(ir.definingOp(pointer)!);
+  }
+
+  private read(load: Op, query: Builtin, dimension: number): boolean {
+    const isOneOfThree = query.signature !== ">i" && this.ir.resultType(load).kind !== "vector";
+    const lane = builtin(">i", (call) => query.expand(call, Term.constant(call.b, i32, Math.floor(dimension))));
+    return this.expander.expand(load, isOneOfThree ? lane : query, []);
+  }
+}

@@ -1,0 +1,52 @@
+// Every function that a program may call without defining it.
+import { anyOf, type Family, pattern, pure, refused, table } from "./builtin.ts";
+import { atomicBuiltins } from "./atomics.ts";
+import { conversionBuiltins } from "./conversions.ts";
+import { floatBuiltins, standardMath, storingSincos } from "./floats.ts";
+import { groupBuiltins } from "./groups.ts";
+import { integerBuiltins, relationalBuiltins } from "./integers.ts";
+import { memoryBuiltins, stringFunctions } from "./memory.ts";
+import { spirvBuiltins } from "./spirv.ts";
+import { workItemBuiltins } from "./work-items.ts";
+
+export const NO_IMAGES = "images and samplers cannot be compiled; pass the pixels in a buffer";
+
+const missing = anyOf(
+  pattern(/^((read|write)_image|get_image_|__translate_sampler)/, () => refused(NO_IMAGES)),
+  pattern(/^_*((read|write)_pipe|get_pipe_|(work_group_|sub_group_)?(reserve|commit)_(read|write)_pipe)/, () =>
+    refused("pipes cannot be compiled; pass the data in a buffer"),
+  ),
+  pattern(/^_*(enqueue_kernel|get_default_queue$|ndrange_\dD$)/, () =>
+    refused("a kernel cannot launch other kernels; launch them from the host"),
+  ),
+);
+
+const openCl: Family = anyOf(
+  workItemBuiltins,
+  floatBuiltins,
+  integerBuiltins,
+  relationalBuiltins,
+  conversionBuiltins,
+  memoryBuiltins,
+  atomicBuiltins,
+  groupBuiltins,
+);
+
+const spirv = spirvBuiltins(openCl);
+
+/** By the name inside a mangled one. */
+export const overloadedBuiltins = anyOf(openCl, spirv, missing);
+
+const cMath = anyOf(table({ sincos: storingSincos }), standardMath);
+
+/** By a name that is not mangled. */
+export const plainBuiltins = anyOf(
+  workItemBuiltins,
+  stringFunctions,
+  cMath,
+  pattern(/^(\w+)[fl](_r|)$/, (stem, suffix) => cMath(stem + suffix)),
+  pattern(/^l{0,2}abs$/, () => pure("i>i", (x) => x.abs())),
+  spirv,
+  missing,
+  table({ printf: refused("printf cannot be compiled, as no output stream comes back from a launch; remove the call, or pass -D'printf(...)=0'") }),
+);
