@@ -39,7 +39,7 @@ const EXACT = new Map<OpDef, Formula>([
 const ELEMENTARY = new Map<OpDef, Formula>([
   [math.rsqrt, (x) => x.like(1).div(x.sqrt())],
   [math.cbrt, exponential.cbrt],
-  [math.exp, exponential.exp],
+  [math.exp, (x) => exponential.exp(x)],
   [math.exp2, exponential.exp2],
   [math.expm1, exponential.expm1],
   [math.log, exponential.log],
@@ -142,7 +142,8 @@ class Expanding extends Build {
       return Term.vector(lanes[0].map((_, i) => again(lanes.map((each) => each[i]))));
     }
     if (x.width < 32) return again(terms.map((term) => (term.isFloat ? term.to(f32) : term))).to(x.scalar);
-    const isSquare = (def === math.powf || def === math.fpowi) && this.ir.constant(y.value) === this.ir.constant(y.like(2).value);
+    const isSquare =
+      (def === math.powf || def === math.fpowi) && this.ir.constant(y.value) === this.ir.constant(y.like(2).value);
     return isSquare ? x.mul(x) : undefined;
   }
 

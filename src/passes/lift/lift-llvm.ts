@@ -1,8 +1,215 @@
+// Brings every input to one form: func, cf, arith, math and vector, with the llvm dialect left for memory and aggregates.
+//
+// Most ops only change their name and flags, in place.
+import { fastMath, overflow } from "../../dialects/arith/families.ts";
+import * as arith from "../../dialects/arith/index.ts";
+import type { Build } from "../../dialects/build.ts";
+import * as cf from "../../dialects/cf/index.ts";
+import * as func from "../../dialects/func/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import * as nc from "../../dialects/nc/index.ts";
+import * as ub from "../../dialects/ub/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
+import {
+  type Attr,
+  denseArrayAttr,
+  scalarAttr,
+  stringAttr,
+  typeAttr,
+  typeOfAttr,
+  unitAttr,
+} from "../../ir/attributes.ts";
+import { denseAttr, splatAttr } from "../../ir/dense.ts";
+import type { Enumeration } from "../../ir/dialect-attributes.ts";
+import { type Dict, dict, noAttrs } from "../../ir/dict.ts";
+import { isDeclaration, isKernel, signatureOf } from "../../ir/functions.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { functionType, i64, scalarOf, type Type, type VectorType, widthOf, withScalar } from "../../ir/types.ts";
+import { Expander } from "../builtins/expander.ts";
+import { laneAt } from "../builtins/library/integers.ts";
+import { ALL_MEMORY, synchronize } from "../builtins/library/work-items.ts";
+import { Term } from "../builtins/term.ts";
 import { definePass, targetOption } from "../pass.ts";
+import { removeDeadSymbols } from "../simplify/symbol-dce.ts";
+import { lowerStructured } from "./scf-to-cf.ts";
+import { Refusals } from "./unsupported.ts";
 
 export const liftLlvm = definePass({
   name: "lift-llvm",
   summary: "Turns llvm arithmetic, branches and functions into arith, math, vector, cf and func",
   options: { target: targetOption },
-  run() {}, // PLACEHOLDER
+  run({ ir, root }, { target }) {
+    const expander = new Expander(ir, target);
+    const refusals = new Refusals(ir, ir.enclosing(root, Trait.SymbolTable) ?? root, target);
+    const lift = (op: Op): void => {
+      if (expander.intrinsic(op)) return;
+      const def = ir.def(op);
+      if (!def.meanings) refusals.check(op);
+      const lifting = LIFTINGS.get(def);
+      if (lifting) lifting(expander.b, op);
+      else if (def.spec.twin) rename(ir, op, def.spec.twin);
+    };
+    for (const symbol of ir.def(root).has(Trait.Function) ? [root] : ir.ops(ir.body(root))) {
+      if (ir.def(symbol).has(Trait.Function)) {
+        ir.walk(symbol, lift);
+        lowerStructured(ir, symbol);
+      }
+      lift(symbol);
+    }
+    removeDeadSymbols(ir, root, (symbol) => ir.def(symbol).has(Trait.Function) && isDeclaration(ir, symbol));
+  },
 });
+
+type Lifting = (b: Build, op: Op) => unknown;
+
+function sameFlags(family: Enumeration, flags: Attr | undefined): Attr | undefined {
+  return flags?.kind === "enum" && flags.value ? family.of(...flags.keywords) : undefined;
+}
+
+const translated = new Map<OpDef, Map<Dict, Dict>>();
+
+/** The op becomes a `def`, with those of its attributes that a `def` has. */
+function rename(ir: Ir, op: Op, def: OpDef): void {
+  const old = ir.attrs(op);
+  ir.setDef(op, def);
+  if (old === noAttrs) return;
+  const attrs = intern(
+    intern(translated, def, () => new Map()),
+    old,
+    () =>
+      old
+        .with("overflowFlags", sameFlags(overflow, old.get("overflowFlags")))
+        .with("fastmath", sameFlags(fastMath, old.get("fastmathFlags")))
+        .filter((name) => def.attrs.has(name)),
+  );
+  ir.setAttrs(op, attrs);
+}
+
+const becomes =
+  (def: OpDef): Lifting =>
+  (b, op) =>
+    rename(b.ir, op, def);
+const erase: Lifting = (b, op) => b.ir.erase(op);
+const isNumeric = (type: Type): boolean => widthOf(type) > 0;
+
+/** What SPIR-V can say about a function, beyond func's own attributes. */
+const KEPT = /^(nc\..*|gpu\.kernel|linkage|always_inline|work_group_size_hint|vec_type_hint)$/;
+
+const liftFunction: Lifting = ({ ir }, op) => {
+  const signature = signatureOf(ir, op);
+  // Only OpenCL's printf gets this far, and func has no form for it.
+  if (signature.kind === "llvm-function" && signature.variadic) return;
+  const old = ir.attrs(op);
+  const isHidden = isDeclaration(ir, op) || /^(private|internal)$/.test(old.keyword("linkage") ?? "");
+  const isEntry = isKernel(ir, op) || old.has(nc.EXPORT);
+  let attrs = old
+    .filter((name) => func.func.attrs.has(name) || KEPT.test(name))
+    .with("function_type", typeAttr(functionType(signature.inputs, signature.results)))
+    .with(nc.WORKGROUP_SIZE, old.get(nc.WORKGROUP_SIZE) ?? old.get("reqd_work_group_size"));
+  if (isKernel(ir, op) && !isDeclaration(ir, op)) attrs = attrs.with("gpu.kernel", unitAttr);
+  if (isHidden && (!isEntry || isDeclaration(ir, op))) attrs = attrs.with("sym_visibility", stringAttr("private"));
+  ir.setDef(op, func.func);
+  ir.setAttrs(op, attrs);
+};
+
+const liftCall: Lifting = ({ ir }, op) => {
+  if (ir.attrs(op).has("var_callee_type")) return;
+  if (ir.attrs(op).has("op_bundle_sizes")) ir.setOperands(op, llvm.unbundledOperands(ir, op));
+  rename(ir, op, func.call);
+};
+
+function becomeConstant(ir: Ir, op: Op, value: Attr): void {
+  ir.setDef(op, arith.constant);
+  ir.setAttrs(op, noAttrs.with("value", value));
+}
+
+const liftConstant: Lifting = ({ ir }, op) => {
+  const [value, type] = [ir.attr(op, "value")!, ir.resultType(op)];
+  if (!isNumeric(type)) return;
+  if (typeOfAttr(value) === type) return becomeConstant(ir, op, value);
+  const contents = llvm.attrContents(value, type) ?? ir.fail(op, `this constant cannot be read as '${type}'`);
+  const lanes = type.kind === "vector" ? llvm.membersOf(contents) : [contents];
+  const bits = lanes.map((lane) => (lane.kind === "scalar" ? lane.bits : ir.fail(op, "expected a number")));
+  becomeConstant(ir, op, type.kind === "vector" ? denseAttr(type, bits) : scalarAttr(type, bits[0]));
+};
+
+const liftZero: Lifting = ({ ir }, op) => {
+  if (isNumeric(ir.resultType(op))) becomeConstant(ir, op, splatAttr(ir.resultType(op), 0));
+};
+
+const liftBitcast: Lifting = ({ ir }, op) => {
+  const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
+  if (from === to) ir.replaceOp(op, ir.operands(op));
+  else if (withScalar(from, scalarOf(to)) === to) rename(ir, op, arith.bitcast);
+};
+
+/** Extracts or inserts. The core has no `index`, so a position that is not constant selects among the lanes. */
+function laneAccess(def: OpDef, dynamic: (lanes: Term[], position: Term, inserted: Term) => Term): Lifting {
+  return (b, op) => {
+    const { ir } = b;
+    const operands = ir.operands(op);
+    const [whole, position] = [operands[0], operands.pop()!];
+    const known = ir.constantBits(position);
+    const term = (value: Value): Term => new Term(b, value, false);
+    b.before(op);
+    if (known === undefined)
+      return ir.replaceOp(op, [dynamic(term(whole).lanes(), term(position), term(operands.at(-1)!)).value]);
+    const lane = known < (ir.type(whole) as VectorType).length ? Number(known) : vector.POISON_LANE;
+    ir.replaceOp(op, [b.value(def, operands.reverse(), ir.resultType(op), vector.positionAttrs([lane]))]);
+  };
+}
+
+const liftShuffle: Lifting = ({ ir }, op) => {
+  ir.setDef(op, vector.shuffle);
+  ir.setAttrs(op, dict({ mask: denseArrayAttr(i64, ir.attrs(op).ints("mask")!) }));
+};
+
+function withLengthOperand(def: OpDef): Lifting {
+  return (b, op) => {
+    b.ir.setOperands(op, [...b.ir.operands(op), b.before(op).int(i64, llvm.transferLength(b.ir, op)!)]);
+    rename(b.ir, op, def);
+  };
+}
+
+const LIFTINGS = new Map<OpDef, Lifting>([
+  [llvm.func, liftFunction],
+  [llvm.call, liftCall],
+  [llvm.returnOp, becomes(func.returnOp)],
+  [llvm.br, becomes(cf.br)],
+  [llvm.condBr, becomes(cf.condBr)],
+  [llvm.switchOp, becomes(cf.switchOp)],
+  [llvm.unreachable, becomes(ub.unreachable)],
+
+  [llvm.constant, liftConstant],
+  [llvm.zero, liftZero],
+  [llvm.poison, becomes(ub.poison)],
+  [llvm.icmp, ({ ir }, op) => isNumeric(ir.operandType(op, 0)) && rename(ir, op, arith.cmpi)],
+  [llvm.bitcast, liftBitcast],
+  [llvm.shufflevector, liftShuffle],
+  [llvm.extractelement, laneAccess(vector.extract, laneAt)],
+  [
+    llvm.insertelement,
+    laneAccess(vector.insert, (lanes, position, inserted) =>
+      Term.vector(lanes.map((lane, i) => (i < 2 ** position.width ? lane.unless(position.eq(i), inserted) : lane))),
+    ),
+  ],
+
+  [llvm.memcpyInline, withLengthOperand(llvm.memcpy)],
+  [llvm.memsetInline, withLengthOperand(llvm.memset)],
+  [
+    llvm.fence,
+    (b, op) => {
+      synchronize(b.before(op), "invocation", ALL_MEMORY);
+      b.ir.erase(op);
+    },
+  ],
+  [llvm.global, ({ ir }, op) => ir.setAttr(op, "comdat", undefined)],
+
+  // A GPU has no way to stop and report, so a trap is only the `unreachable` after it.
+  ...[llvm.trap, llvm.debugtrap, llvm.ubsantrap, cf.assert].map((def) => [def, erase] as const),
+  ...[llvm.lifetimeStart, llvm.lifetimeEnd].map((def) => [def, erase] as const),
+  ...[llvm.comdat, llvm.moduleFlags, llvm.linkerOptions].map((def) => [def, erase] as const),
+]);

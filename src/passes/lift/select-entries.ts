@@ -1,8 +1,18 @@
 // Decides what a compilation is for. Everything else becomes private, so that `symbol-dce` can remove it.
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { stringAttr, symbolAttr, unitAttr } from "../../ir/attributes.ts";
 import { Cloner } from "../../ir/clone.ts";
-import { functionsIn, isDeclaration, isKernel, symbolName, symbolsOf } from "../../ir/functions.ts";
+import {
+  attrListOf,
+  attrsAt,
+  functionsIn,
+  isDeclaration,
+  isKernel,
+  signatureOf,
+  symbolName,
+  symbolsOf,
+} from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { fromByteString, intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -24,6 +34,7 @@ export const selectEntries = definePass({
     entry: stringOption("The one kernel to keep"),
   },
   run({ ir, root }, { target, exports, entry }) {
+    resolveAliases(ir, root);
     const functions = functionsIn(ir, root);
     const allKernels = functions.filter((func) => isKernel(ir, func));
     const kernels = entry ? [named(ir, entry, allKernels, "kernel")] : allKernels;
@@ -33,6 +44,7 @@ export const selectEntries = definePass({
     if (!entries.size && !isLibrary) refuseEmpty(ir, functions);
 
     for (const func of exported) ir.setAttr(func, nc.EXPORT, unitAttr);
+    for (const func of entries) nameParameters(ir, func);
     for (const kernel of allKernels) if (!entries.has(kernel)) demote(ir, kernel);
     const symbols = symbolsOf(ir, root);
     for (const symbol of symbols.values()) {
@@ -42,6 +54,30 @@ export const selectEntries = definePass({
     separateCalledKernels(ir, root, symbols);
   },
 });
+
+/** Emitters and reflection know a parameter by its name, however it is split. */
+function nameParameters(ir: Ir, func: Op): void {
+  const dicts = signatureOf(ir, func).inputs.map((_, i) => {
+    const attrs = attrsAt(ir, func, "arg_attrs", i);
+    const name = ir.names.get(ir.args(ir.body(func))[i]) ?? `arg${i}`;
+    return attrs.has(nc.PARAMETER_NAME) ? attrs : attrs.with(nc.PARAMETER_NAME, stringAttr(name));
+  });
+  ir.setAttr(func, "arg_attrs", attrListOf(dicts));
+}
+
+/** Optimisers turn one of two equal functions into an alias of the other. It gets its body back. */
+function resolveAliases(ir: Ir, root: Op): void {
+  const symbols = symbolsOf(ir, root);
+  for (const alias of [...symbols.values()].filter((symbol) => ir.def(symbol) === llvm.alias)) {
+    const contents = llvm.contentsOf(ir, ir.operand(ir.lastOp(ir.body(alias))!, 0));
+    const original = contents?.kind === "address" ? symbols.get(contents.symbol) : undefined;
+    if (!original || ir.def(original) !== llvm.func) continue;
+    const copy = new Cloner(ir).op(original);
+    for (const name of ["sym_name", "linkage"]) ir.setAttr(copy, name, ir.attr(alias, name));
+    ir.insert(copy, ir.blockOf(alias), alias);
+    ir.erase(alias);
+  }
+}
 
 function hide(ir: Ir, symbol: Op): void {
   if (!ir.def(symbol).has(Trait.SymbolTable)) ir.setAttr(symbol, "sym_visibility", stringAttr("private"));

@@ -1,4 +1,5 @@
 // The math, common and geometric functions of OpenCL C, and the math of the C library.
+import { fastMath } from "../../../dialects/arith/families.ts";
 import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import { dict } from "../../../ir/dict.ts";
@@ -66,7 +67,7 @@ function oneOp(name: string): Builtin | undefined {
 
 /** An op that may be as rough as the target's own function. */
 function roughly(def: OpDef, x: Term): Term {
-  return x.with(x.b.value(def, [x.value], x.type, dict({ fastmath: arith.fastMath.of("afn") })));
+  return x.with(x.b.value(def, [x.value], x.type, dict({ fastmath: fastMath.of("afn") })));
 }
 
 /** One that stores a second result through its last parameter. */
@@ -85,7 +86,10 @@ const dot = (a: Term, b: Term): Term => sum(a.mul(b).lanes());
 function safeScale(x: Term): Term {
   const square = dot(x, x);
   const [limit, factor] = [0.8, 0.7].map((share) => 2 ** Math.round(share * x.format.bias));
-  return square.like(1).unless(square.gt(limit), 1 / factor).unless(square.lt(1 / limit), factor);
+  return square
+    .like(1)
+    .unless(square.gt(limit), 1 / factor)
+    .unless(square.lt(1 / limit), factor);
 }
 
 const length = widened((x) => {
@@ -101,7 +105,10 @@ function fastNormalize(x: Term): Term {
 
 const normalize = widened((x) => {
   // Beside an infinite lane the finite ones are nothing.
-  const anyInfinite = x.isInfinite().lanes().reduce((a, b) => a.or(b));
+  const anyInfinite = x
+    .isInfinite()
+    .lanes()
+    .reduce((a, b) => a.or(b));
   const finite = x.unless(anyInfinite, x.mul(0).unless(x.isInfinite(), x.like(1).withSignOf(x)));
   return fastNormalize(finite.mul(safeScale(finite)));
 });
@@ -128,7 +135,10 @@ function fract(x: Term): Term[] {
   const whole = x.apply(math.floor);
   const belowOne = 1 - 2 ** -(x.format.fractionBits + 1);
   const part = x.sub(whole);
-  return [part.unless(part.gt(belowOne), belowOne).unless(x.isInfinite().or(isZero(x)), x.like(0).withSignOf(x)), whole];
+  return [
+    part.unless(part.gt(belowOne), belowOne).unless(x.isInfinite().or(isZero(x)), x.like(0).withSignOf(x)),
+    whole,
+  ];
 }
 
 export function modf(x: Term): Term[] {
@@ -138,7 +148,10 @@ export function modf(x: Term): Term[] {
 
 function powr(x: Term, y: Term): Term {
   const isIndeterminate = isZero(y).and(isZero(x).or(x.isInfinite())).or(x.eq(1).and(y.isInfinite()));
-  return x.abs().apply(math.powf, y).unless(x.lt(0).or(isIndeterminate).or(x.compareFloats("uno", y)), Number.NaN);
+  return x
+    .abs()
+    .apply(math.powf, y)
+    .unless(x.lt(0).or(isIndeterminate).or(x.compareFloats("uno", y)), Number.NaN);
 }
 
 export function powInteger(x: Term, n: Term): Term {
@@ -182,7 +195,12 @@ export const standardMath = anyOf(
     scalbn: scaling,
     scalbln: scaling,
     ilogb: pure("f>i", ilogb),
-    logb: pure("f>f", (x) => x.isFinite().select(x.like(ilogb(x)), x.abs()).unless(isZero(x), -Infinity)),
+    logb: pure("f>f", (x) =>
+      x
+        .isFinite()
+        .select(x.like(ilogb(x)), x.abs())
+        .unless(isZero(x), -Infinity),
+    ),
     modf: withSecond("f", modf),
     nextafter: pure("ff>f", exact.nextAfter),
     remainder: formula(2, (x, y) => exact.remainder(x, y)[0]),

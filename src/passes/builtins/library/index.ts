@@ -1,6 +1,7 @@
 // Every function that a program may call without defining it.
-import { anyOf, type Family, pattern, pure, refused, table } from "./builtin.ts";
+
 import { atomicBuiltins } from "./atomics.ts";
+import { anyOf, type Family, pattern, pure, refused, table } from "./builtin.ts";
 import { conversionBuiltins } from "./conversions.ts";
 import { floatBuiltins, standardMath, storingSincos } from "./floats.ts";
 import { groupBuiltins } from "./groups.ts";
@@ -48,5 +49,4 @@ export const plainBuiltins = anyOf(
   pattern(/^l{0,2}abs$/, () => pure("i>i", (x) => x.abs())),
   spirv,
   missing,
-  table({ printf: refused("printf cannot be compiled, as no output stream comes back from a launch; remove the call, or pass -D'printf(...)=0'") }),
 );

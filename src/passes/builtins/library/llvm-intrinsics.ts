@@ -61,7 +61,10 @@ const reductions = pattern(/^vector\.reduce\.(\w+)$/, (name) => {
 
 /** `mask` has a bit for signalling and quiet NaNs, and then one for each class from -∞ up to +∞. */
 function isInClasses(x: Term, mask: number): Term {
-  const isQuiet = (): Term => magnitude(x).and(leastNormalBits(x) >> 1n).ne(0);
+  const isQuiet = (): Term =>
+    magnitude(x)
+      .and(leastNormalBits(x) >> 1n)
+      .ne(0);
   const sizes = [
     () => x.isInfinite(),
     () => x.test(math.isnormal),
@@ -94,6 +97,8 @@ function interleave(a: Term, b: Term): Term {
   return Term.vector(a.lanes().flatMap((lane, i) => [lane, odd[i]]));
 }
 
+export const NO_VARARGS = "a function with a variable number of arguments cannot be compiled; give it fixed parameters";
+
 const first: Builtin = pure(".+>.", (value) => value);
 const nothing: Builtin = action(".*", () => {});
 
@@ -104,15 +109,15 @@ export const llvmIntrinsics = anyOf(
     pure("ii>.", (a, b) => overflowing(operation, withSign(a, sign), b)),
   ),
   pattern(/^([su])shl\.sat$/, (sign) => pure("ii>i", (x, amount) => shiftSaturating(withSign(x, sign), amount))),
-  pattern(/^fpto([su])i\.sat$/, (sign) => builtin("f>i", ({ result }, x) => saturate(x, scalarOf(result), sign === "s"))),
+  pattern(/^fpto([su])i\.sat$/, (sign) =>
+    builtin("f>i", ({ result }, x) => saturate(x, scalarOf(result), sign === "s")),
+  ),
   pattern(/^(expect(\.with\.probability)?|ssa\.copy|(ptr\.)?annotation|arithmetic\.fence|canonicalize)$/, () => first),
   pattern(/^((launder|strip)\.invariant\.group|threadlocal\.address)$/, () => first),
   pattern(/^(dbg\.\w+|assume|var\.annotation|prefetch|sideeffect|donothing|fake\.use|pseudoprobe)$/, () => nothing),
   pattern(/^(invariant\.end|experimental\.noalias\.scope\.decl|stackrestore|instrprof\..*)$/, () => nothing),
   pattern(/^(invariant\.start|stacksave)$/, () => builtin(".*>p", ({ b, result }) => new Term(b, b.poison(result)))),
-  pattern(/^va_?(start|end|copy)$/, () =>
-    refused("a function with a variable number of arguments cannot be compiled; give it fixed parameters"),
-  ),
+  pattern(/^va_?(start|end|copy)$/, () => refused(NO_VARARGS)),
   table({
     // Rounding twice gives the same bits on every target.
     fmuladd: pure("fff>f", (a, b, c) => a.mul(b).add(c)),
@@ -133,7 +138,9 @@ export const llvmIntrinsics = anyOf(
       return Term.vector(lanes.map((lane, i) => lane.like(i)));
     }),
     "vector.interleave2": pure("nn>n", interleave),
-    "vector.deinterleave2": pure("n>.", (x) => [0, 1].map((odd) => Term.vector(x.lanes().filter((_, i) => i % 2 === odd)))),
+    "vector.deinterleave2": pure("n>.", (x) =>
+      [0, 1].map((odd) => Term.vector(x.lanes().filter((_, i) => i % 2 === odd))),
+    ),
     "masked.load": builtin("pin?>n", ({ b, result }, pointer, mask, others = Term.constant(b, result, 0)) =>
       masked(pointer, mask, others, (address, lane) => load(lane.type, address)),
     ),

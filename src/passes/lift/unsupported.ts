@@ -1,0 +1,88 @@
+// Refuses what no lowering can express, while the construct still has its name and its place in the source.
+import { CallGraph } from "../../analysis/call-graph.ts";
+import * as gpu from "../../dialects/gpu/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
+import { isDeclaration, signatureOf, symbolName } from "../../ir/functions.ts";
+import type { Op } from "../../ir/handles.ts";
+import { fromByteString } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
+import type { Target } from "../../target/target.ts";
+import { demangle } from "../builtins/demangle.ts";
+import { NO_IMAGES } from "../builtins/library/index.ts";
+import { NO_VARARGS } from "../builtins/library/llvm-intrinsics.ts";
+
+const NO_POINTERS = "function pointers cannot be compiled; call the function by name, or choose one with a switch";
+const NO_PRINTING = "this target has no output to print to; write the values to a buffer, or run on the interpreter";
+
+const REFUSED = new Map<OpDef, string>([
+  [llvm.inlineAsm, "inline assembly cannot be compiled; write it in the source language"],
+  [llvm.vaArg, NO_VARARGS],
+  [llvm.globalCtors, "global constructors cannot be compiled; give the variables constant initial values"],
+  [vector.print, NO_PRINTING],
+  [gpu.printf, NO_PRINTING],
+]);
+
+const shown = (symbol: string): string => `'${fromByteString(demangle(symbol)?.name ?? symbol)}'`;
+
+export class Refusals {
+  private readonly graph: CallGraph;
+
+  constructor(
+    private readonly ir: Ir,
+    table: Op,
+    private readonly target: Target,
+  ) {
+    this.graph = new CallGraph(ir, table);
+  }
+
+  check(op: Op): void {
+    const fault = this.faultOf(op);
+    if (fault) this.ir.fail(op, fault);
+  }
+
+  private faultOf(op: Op): string | undefined {
+    const { ir } = this;
+    const def = ir.def(op);
+    if (def.has(Trait.Call)) return this.callFault(op);
+    if (def.has(Trait.Function)) return this.signatureFault(op);
+    if (def === llvm.callIntrinsic) return `the intrinsic ${shown(ir.attrs(op).string("intrin")!)} cannot be compiled`;
+    if (def !== llvm.addressof) return REFUSED.get(def);
+    const symbol = this.graph.symbols.get(ir.attrs(op).symbol("global_name")!);
+    return symbol && ir.def(symbol).has(Trait.Function) && ir.isUsed(op) ? NO_POINTERS : undefined;
+  }
+
+  private signatureFault(func: Op): string | undefined {
+    if (isDeclaration(this.ir, func)) return undefined;
+    const signature = signatureOf(this.ir, func);
+    if (signature.kind === "llvm-function" && signature.variadic) return NO_VARARGS;
+    const takesImage = signature.inputs.some((type) => type.kind === "opaque" && /Image|Sampler/.test(type.spelling));
+    return takesImage ? NO_IMAGES : undefined;
+  }
+
+  private callFault(call: Op): string | undefined {
+    const { ir, graph } = this;
+    const name = ir.attrs(call).symbol("callee");
+    const callee = name === undefined ? undefined : graph.symbols.get(name);
+    if (name === undefined || !callee || !ir.def(callee).has(Trait.Function)) return NO_POINTERS;
+    if (graph.recursive.has(callee) && graph.recursive.has(ir.enclosing(call, Trait.Function)!))
+      return `recursion cannot be compiled, and this call of ${shown(name)} is recursive; write it as a loop`;
+    const canLink = this.target.addressing === "physical";
+    if (isDeclaration(ir, callee) && !canLink) return this.undefinedFault(callee);
+    const signature = signatureOf(ir, callee);
+    if (signature.kind === "llvm-function" && signature.variadic) return name === "printf" ? undefined : NO_VARARGS;
+    const passed = ir.types(llvm.unbundledOperands(ir, call));
+    return `${passed};${ir.types(ir.results(call))}` === `${signature.inputs};${signature.results}`
+      ? undefined
+      : `this call does not match the type of ${shown(name)}, which is '${signature}'`;
+  }
+
+  private undefinedFault(callee: Op): string {
+    const name = symbolName(this.ir, callee);
+    if (/^(printf|puts|putchar)$/.test(name)) return `${NO_PRINTING}; -D'printf(...)=0' removes the calls`;
+    if (/^(malloc|calloc|realloc|free|_Zn[wa]m)$|__rust_(de)?alloc/.test(name))
+      return `${shown(name)} needs a heap, which this target does not have; use an array of fixed size or a buffer`;
+    return `${shown(name)} is called but not defined, and is no builtin of type '${signatureOf(this.ir, callee)}'; define it in this file`;
+  }
+}
