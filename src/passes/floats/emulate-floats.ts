@@ -8,10 +8,10 @@ import * as vector from "../../dialects/vector/index.ts";
 import { noAttrs } from "../../ir/dict.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { type OpDef, Trait } from "../../ir/op-def.ts";
+import type { OpDef } from "../../ir/op-def.ts";
 import { f16, intType, scalarOf, type Type, widthOf } from "../../ir/types.ts";
 import { type Conversion, type Converter, convertTypes, type Parts } from "../../rewrite/convert.ts";
-import { Helpers } from "../../rewrite/helpers.ts";
+import { type HelperBody, Helpers } from "../../rewrite/helpers.ts";
 import type { Target } from "../../target/target.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { compute, hasRecipe, isShort, nameOf, type Operation } from "./recipes.ts";
@@ -66,7 +66,7 @@ class FloatEmulation implements Conversion {
     const def = ir.def(op).spec.twin ?? ir.def(op);
     const operands = ir.operands(op).map((operand) => converter.parts(operand)[0]);
     if (hasRecipe(def)) return this.lowerComputation(b, op, def, operands);
-    if (def.has(Trait.Constant)) return b.int(bitsType(ir.resultType(op)), ir.constantBits(ir.result(op))!);
+    if (def === arith.constant) return b.int(bitsType(ir.resultType(op)), ir.constantBits(ir.result(op))!);
     if (def === arith.bitcast) return b.bitcast(operands[0], this.standIn(ir.resultType(op)));
     if (def === llvm.freeze) return b.value(def, operands);
     if (def === nc.subgroup) return this.lowerSubgroup(b, op, operands);
@@ -81,24 +81,41 @@ class FloatEmulation implements Conversion {
   private lowerComputation(b: Build, op: Op, def: OpDef, operands: readonly Value[]): Value {
     const { ir } = this;
     const type = ir.resultType(op);
-    const operation = { def, inputs: ir.types(ir.operands(op)).map(scalarOf), output: scalarOf(type), attrs: ir.attrs(op) };
+    const operation = {
+      def,
+      inputs: ir.types(ir.operands(op)).map(scalarOf),
+      output: scalarOf(type),
+      attrs: ir.attrs(op),
+    };
     if ([operation.output, ...operation.inputs].some((each) => formatOf(each)?.explicitLeadingBit))
       ir.fail(op, "arithmetic on 'f80' is not supported; use f64 or f128");
     if (type === operation.output) return this.apply(b, operation, operands);
-    if (type.kind !== "vector" || type.scalable.length) return ir.fail(op, `'${def.name}' on '${type}' is not supported; use scalars or fixed vectors`);
+    if (type.kind !== "vector" || type.scalable.length)
+      return ir.fail(op, `'${def.name}' on '${type}' is not supported; use scalars or fixed vectors`);
     const lanes = operands.map((operand, i) =>
       ir.results(b.op(vector.toElements, [operand], new Array(type.length).fill(operation.inputs[i]))),
     );
-    const results = lanes[0].map((_, lane) => this.apply(b, operation, lanes.map((each) => each[lane])));
+    const results = lanes[0].map((_, lane) =>
+      this.apply(
+        b,
+        operation,
+        lanes.map((each) => each[lane]),
+      ),
+    );
     return b.value(vector.fromElements, results, type);
   }
 
   /** On scalars, of which native floats come and go as floats. */
   private apply(b: Build, operation: Operation, operands: readonly Value[]): Value {
     const bits = operands.map((operand) => b.bitcast(operand, bitsType(this.ir.type(operand))));
-    const [result] = isShort(operation)
-      ? [compute(b, operation, bits)]
-      : this.helpers.call(b, nameOf(operation), bits, (inner, parameters) => [compute(inner, operation, parameters)]);
+    // Poison must give poison at worst, but a helper may branch on it or divide by it.
+    const body: HelperBody = (inner, parameters) => {
+      const frozen = parameters.map((parameter) => inner.value(llvm.freeze, [parameter]));
+      return [compute(inner, operation, frozen)];
+    };
+    const result = isShort(operation)
+      ? compute(b, operation, bits)
+      : this.helpers.call(b, nameOf(operation), bits, body)[0];
     return b.bitcast(result, this.standIn(operation.output));
   }
 

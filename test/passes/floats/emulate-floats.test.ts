@@ -179,3 +179,13 @@ test.each([
 ])("what cannot be emulated is an error: %s, %s", (type, op, message) => {
   expect(() => opt(functionOf([type], [[op, type]]), "emulate-floats")).toThrow(message);
 });
+
+test("an op on poison whose result is not chosen does no harm", () => {
+  const text = `func.func @f(%x: f64, %unused: i1) -> f64 {
+    %poison = ub.poison : f64
+    %quotient = arith.divf %x, %poison : f64
+    %chosen = arith.select %unused, %x, %quotient : f64
+    return %chosen : f64
+  }`;
+  expect(callable(transformed(text, "emulate-floats"), "f")(5n, 1)).toEqual([5n]);
+});
