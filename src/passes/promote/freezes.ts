@@ -34,8 +34,14 @@ function mixes({ layout }: Scope, slot: Slot, { offset, size, type }: Access): b
   return type!.kind === "vector" && layout.bitSize(type!.element) % (8 * unitSize) !== 0;
 }
 
+function needOf({ layout, transfers }: Scope, slot: Slot, { op, size, type }: Access): Need {
+  // A copy that packs lanes into an integer would spread the poison of one lane over all.
+  if (transfers.has(op)) return slot.type.kind === "vector" && type !== slot.type ? Need.NoPoison : Need.EachByte;
+  return size === layout.storeSize(slot.type) && type!.kind !== "vector" ? Need.Whole : Need.EachByte;
+}
+
 export function storesToFreeze(scope: Scope, slot: Slot, definitions: Definitions): Set<Access> {
-  const { ir, layout, transfers } = scope;
+  const { ir } = scope;
   const frozen = new Set<Access>();
   const needs = new Map<Definition, Need>();
   const pending: Definition[] = [];
@@ -44,11 +50,8 @@ export function storesToFreeze(scope: Scope, slot: Slot, definitions: Definition
     needs.set(definition, need);
     pending.push(definition);
   };
-  for (const { op, kind, size, type } of slot.accesses) {
-    if (kind !== AccessKind.Load) continue;
-    const isWhole = size === layout.storeSize(slot.type) && type!.kind !== "vector" && !transfers.has(op);
-    ask(definitions.before(op), isWhole ? Need.Whole : Need.EachByte);
-  }
+  for (const access of slot.accesses)
+    if (access.kind === AccessKind.Load) ask(definitions.before(access.op), needOf(scope, slot, access));
   for (let definition = pending.pop(); definition; definition = pending.pop()) {
     const { store, inputs } = definition;
     const need = needs.get(definition)!;
