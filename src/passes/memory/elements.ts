@@ -13,7 +13,7 @@ import { WORD } from "./roots.ts";
 import type { Trace } from "./trace.ts";
 
 /** Zero or a normal number, which every target can write as a literal. */
-export function isPlainFloat(bits: number): boolean {
+function isPlainFloat(bits: number): boolean {
   const exponent = (bits >>> 23) & 0xff;
   return exponent ? exponent !== 0xff : bits === 0;
 }

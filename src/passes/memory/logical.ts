@@ -20,7 +20,7 @@ import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
 import { Accesses } from "./accesses.ts";
 import { AddressBuild } from "./addresses.ts";
-import { chooseElements, isPlainFloat } from "./elements.ts";
+import { chooseElements } from "./elements.ts";
 import { isPointer, Pointers } from "./pointers.ts";
 import { RootTable } from "./root-table.ts";
 import { declareMemory, MAX_ROOT_BYTES, type Root, WORD, wordsIn } from "./roots.ts";
@@ -35,7 +35,6 @@ export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
     chooseElements(ir, layout, legality, trace);
     return trace;
   });
-  for (const root of table.all) root.holdsBits ||= root.initial?.some((word) => !isPlainFloat(word)) ?? false;
   for (const trace of traces) new FunctionLowering(ir, layout, table, known, trace).run();
   // Words are little-endian, and the swaps are now explicit.
   if (layout.bigEndian) ir.setAttr(module, "dlti.dl_spec", undefined);
