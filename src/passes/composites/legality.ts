@@ -1,6 +1,9 @@
 // Which types a target can hold whole, in registers and in memory.
 import { isAggregate } from "../../dialects/llvm/index.ts";
-import type { Type } from "../../ir/types.ts";
+import { DataLayout, type LayoutEntry } from "../../ir/data-layout.ts";
+import { denseAttr } from "../../ir/dense.ts";
+import { intern } from "../../ir/interned.ts";
+import { i1, i64, intType, pointerType, type Type, vectorType } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 
 export const isComposite = (type: Type): boolean => type.kind === "vector" || isAggregate(type);
@@ -9,32 +12,37 @@ export class Legality {
   private readonly inRegisters = new Map<Type, boolean>();
   private readonly inMemory = new Map<Type, boolean>();
 
-  constructor(private readonly target: Target) {}
+  /** How the target lays out a struct. */
+private readonly natural: DataLayout;
+
+constructor(private readonly target: Target, private readonly layout: DataLayout) {
+const entry = (type: Type, width: number): LayoutEntry => [type, denseAttr(vectorType([2], i64), [BigInt(width)])];
+const integers = [8, 16, 32, 64].map((width) => entry(intType(width), width));
+this.natural = new DataLayout([...integers, entry(pointerType(), layout.pointerWidth())]);
+}
 
   /** Whether a value of the type needs neither splitting nor emulation. */
-  holds(type: Type): boolean {
-    return this.allows(type, this.inRegisters, (width) => width === 1 || this.target.integerWidths.includes(width));
-  }
+holds(type: Type): boolean {
+return intern(this.inRegisters, type, () => type === i1 || this.allows(type, (part) => this.holds(part)));
+}
 
-  /** Whether the target can also lay it out in memory, which it cannot do for an i1. */
-  stores(type: Type): boolean {
-    return this.allows(type, this.inMemory, (width) => this.target.integerWidths.includes(width));
-  }
+/** Whether the target also lays it out in memory as the source does. It has no layout for an i1. */
+stores(type: Type): boolean {
+return intern(this.inMemory, type, () => this.allows(type, (part) => this.stores(part)) && this.isNatural(type));
+}
 
-  private allows(type: Type, known: Map<Type, boolean>, hasInteger: (width: number) => boolean): boolean {
-    let answer = known.get(type);
-    if (answer === undefined) {
-      answer = this.decide(type, hasInteger, (part) => this.allows(part, known, hasInteger));
-      known.set(type, answer);
-    }
-    return answer;
-  }
+private isNatural(type: Type): boolean {
+const { layout, natural } = this;
+if (type.kind !== "struct") return true;
+const agrees = (_: Type, i: number): boolean => layout.memberOffset(type, i) === natural.memberOffset(type, i);
+return layout.stride(type) === natural.stride(type) && type.members.every(agrees);
+}
 
-  private decide(type: Type, hasInteger: (width: number) => boolean, allows: (part: Type) => boolean): boolean {
-    const { addressing, floatFormats, vectorLengths } = this.target;
+private allows(type: Type, allows: (part: Type) => boolean): boolean {
+    const { addressing, integerWidths, floatFormats, vectorLengths } = this.target;
     switch (type.kind) {
       case "int":
-        return hasInteger(type.width);
+        return integerWidths.includes(type.width);
       case "float":
         return floatFormats.includes(type.format.name);
       case "vector": {

@@ -27,7 +27,7 @@ export const splitComposites = definePass({
   summary: "Splits the aggregates and vectors that the target lacks into their scalars",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    const legality = new Legality(target);
+    const legality = new Legality(target, dataLayoutOf(ir, root));
     // A global's initializer is data, and stays as it is.
     const visit = (op: Op): "skip" | undefined => {
       if (!ir.def(op).has(Trait.Function)) return undefined;

@@ -1,6 +1,7 @@
 // Lowers the loads, stores, atomics and copies of one function to accesses of its roots.
 import type { KnownBits } from "../../analysis/known-bits.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import * as nc from "../../dialects/nc/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { isOrdered } from "../../ir/effects.ts";
 import { isKernel } from "../../ir/functions.ts";
@@ -23,6 +24,7 @@ export class Accesses {
   private readonly codec: WordCodec;
   private readonly copier: Copier;
   private readonly ordered: OrderedAccesses;
+private isSynchronizing: boolean | undefined = undefined;
 
   constructor(
     private readonly func: Op,
@@ -139,15 +141,28 @@ export class Accesses {
     return { ...address, roots };
   }
 
-  private checkGlobal(op: Op, { space, origin, description }: Root): void {
-    const { ir } = this;
-    if (space !== "private" || ir.def(origin) !== llvm.global) return;
-    if (!ir.attrs(origin).int("addr_space") && isKernel(ir, this.func)) return;
-    const problem = `this writes to ${description}, but a shader has no variable that outlives it`;
-    ir.fail(op, `${problem}; pass it as a buffer`, [ir.note(origin, "the global is declared here")]);
-  }
+  /** Each invocation gets its own copy of a global, which is right only if none can tell. */
+private checkGlobal(op: Op, { space, origin, description }: Root): void {
+const { ir, func } = this;
+if (space !== "private" || ir.def(origin) !== llvm.global) return;
+const isUnshared = (): boolean => !ir.attrs(origin).int("addr_space") && !this.synchronizes();
+if (isKernel(ir, func) && (ir.attrs(origin).has("thread_local_") || isUnshared())) return;
+const problem = `this writes to ${description}, but a shader has no global that is shared or outlives it`;
+ir.fail(op, `${problem}; pass it as a buffer`, [ir.note(origin, "the global is declared here")]);
+}
 
-  private copy(op: Op): void {
+private synchronizes(): boolean {
+const { ir } = this;
+if (this.isSynchronizing === undefined) {
+this.isSynchronizing = false;
+ir.walk(this.func, (op) => {
+this.isSynchronizing ||= ir.def(op) === nc.barrier || ir.def(op) === llvm.cmpxchg || ir.attrs(op).has("ordering");
+});
+}
+return this.isSynchronizing;
+}
+
+private copy(op: Op): void {
     const { ir, build } = this;
     const [destination, second, length] = ir.operands(op);
     const to = build.aligned(this.writable(op, destination), llvm.operandAlignment(ir, op, 0));

@@ -79,14 +79,24 @@ export class AddressBuild extends Build {
   }
 
   /** The address's offset, counted in a unit that divides it. */
-  count({ base, unit, constant }: Address, wanted: number): Value {
+  count(address: Address, wanted: number): Value {
+const { base, unit, constant } = address;
     if (base === undefined) return this.word(Math.floor(constant / wanted));
-    if (wanted <= unit) return this.plus(this.mul(base, this.word(unit / wanted)), Math.floor(constant / wanted));
-    const exact = Math.min(unit, unitOf(constant));
-    return this.shrS(this.count({ roots: [], base, unit, constant }, exact), this.word(Math.log2(wanted / exact)));
-  }
+    if (wanted > unit) return this.shrS(...this.division(address, wanted));
+return this.plus(this.mul(base, this.word(unit / wanted)), Math.floor(constant / wanted));
+}
 
-  offsetBy(address: Address, { terms, constant }: Offset): Address {
+/** The offset in its own unit, and the shift that counts it in a larger one. */
+private division(address: Address, wanted: number): [Value, Value] {
+return [this.count(address, address.unit), this.word(Math.log2(wanted / address.unit))];
+}
+
+/** The same as `count` for an address that is accessed, and so lies inside its root. Rounds down. */
+countInside(address: Address, wanted: number): Value {
+return this.shrU(...this.division(address, wanted));
+}
+
+offsetBy(address: Address, { terms, constant }: Offset): Address {
     if (!terms.length) return advanced(address, constant);
     const unit = Math.min(address.unit, ...terms.map((term) => unitOf(term.scale)));
     let base = this.count({ ...address, constant: 0 }, unit);
@@ -106,7 +116,7 @@ export class AddressBuild extends Build {
   aligned(address: Address, alignment: number): Address {
     const unit = Math.min(alignment, WORD);
     if (unit <= address.unit) return address;
-    return { ...address, base: this.count(address, unit), unit, constant: 0 };
+    return { ...address, base: this.countInside(address, unit), unit, constant: 0 };
   }
 
   /** The same for an access that is certain to run, whose alignment then holds for its neighbours in the block too. */

@@ -29,7 +29,7 @@ export class ByteLayouts {
   ) {
     this.ir = build.ir;
     // Memory may hold any integer that the target can load, whether or not it can compute on it.
-    this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] });
+    this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] }, layout);
     this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
   }
 

@@ -4,18 +4,16 @@
 // in one walk, and last the roots are declared, with what the accesses have shown of them.
 import { KnownBits } from "../../analysis/known-bits.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { PARAMETER_POSITION, recordedParameters, recordParameters } from "../../dialects/nc/parameters.ts";
-import { intAttr } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { type DataLayout, dataLayoutOf } from "../../ir/data-layout.ts";
 import { reversePostOrder } from "../../ir/dominance.ts";
 import { hasNoEffects } from "../../ir/effects.ts";
-import { attrListOf, attrsAt, functionsIn, setSignature, signatureOf } from "../../ir/functions.ts";
+import { functionsIn } from "../../ir/functions.ts";
 import type { Op, Region } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { i32 } from "../../ir/types.ts";
+
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
 import { Accesses } from "./accesses.ts";
@@ -23,13 +21,14 @@ import { AddressBuild } from "./addresses.ts";
 import { chooseElements } from "./elements.ts";
 import { isPointer, Pointers } from "./pointers.ts";
 import { RootTable } from "./root-table.ts";
-import { declareMemory, MAX_ROOT_BYTES, type Root, WORD, wordsIn } from "./roots.ts";
+import { Entry } from "./entry.ts";
+import { declareMemory } from "./roots.ts";
 import { Trace } from "./trace.ts";
 import { Words } from "./words.ts";
 
 export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   const layout = dataLayoutOf(ir, module);
-  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), new Legality(target)];
+  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), new Legality(target, layout)];
   const traces = functionsIn(ir, module).map((func) => {
     const trace = new Trace(func, table, known, layout);
     chooseElements(ir, layout, legality, trace);
@@ -43,14 +42,14 @@ export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   const build = new Builder(ir).atStart(body);
   for (const root of table.all) {
     if (root.space === "private" && root.initial && !root.written) root.space = "constant";
-    if (root.placement || root.reach || root.indexed) declareMemory(build, root);
+    if (root.placement || root.isAccessed) declareMemory(build, root);
   }
 }
 
 class FunctionLowering {
   private readonly func: Op;
   private readonly build: AddressBuild;
-  private readonly memory: Words;
+  private readonly entry: Entry;
   private readonly pointers: Pointers;
   private readonly accesses: Accesses;
   /** Old ops stay until the end, since the trace speaks of their values. */
@@ -59,15 +58,16 @@ class FunctionLowering {
   constructor(
     private readonly ir: Ir,
     layout: DataLayout,
-    private readonly table: RootTable,
+    table: RootTable,
     known: KnownBits,
     private readonly trace: Trace,
   ) {
     this.func = trace.func;
     this.build = new AddressBuild(ir);
-    this.memory = new Words(this.build, table.tagOf);
+    const memory = new Words(this.build, table.tagOf);
     this.pointers = new Pointers(this.build, layout, table, trace);
-    this.accesses = new Accesses(this.func, this.memory, this.pointers, layout, known);
+    this.accesses = new Accesses(this.func, memory, this.pointers, layout, known);
+this.entry = new Entry(this.func, memory, table, known);
   }
 
   run(): void {
@@ -76,15 +76,10 @@ class FunctionLowering {
     for (const op of this.replaced) ir.erase(op);
     for (const block of ir.blocks(ir.region(func)).slice(1)) ir.removeArgs(block, (arg) => isPointer(ir, arg));
     const roots = ir.args(ir.body(func)).map((arg) => (isPointer(ir, arg) ? this.trace.of(arg).roots[0] : undefined));
-    const parameters = recordedParameters(ir, func)?.map((parameter, i) =>
-      parameter.kind === "buffer" && roots[i]!.written ? { ...parameter, access: "read_write" as const } : parameter,
-    );
-    if (parameters) recordParameters(ir, func, parameters);
-    for (const root of roots) if (root) this.finishParameter(root);
-    if (roots.some(Boolean)) this.dropPointerParameters();
-  }
+    this.entry.finish(roots);
+}
 
-  private region(region: Region): void {
+private region(region: Region): void {
     const { ir } = this;
     const order = reversePostOrder(ir, region);
     const reachable = new Set(order);
@@ -127,42 +122,4 @@ class FunctionLowering {
     return ir.fail(op, `${problem}; a shader needs its definition in the same module`);
   }
 
-  private finishParameter(root: Root): void {
-    if (root.space === "parameter" && root.size === undefined) {
-      if (root.indexed || root.reach * WORD > MAX_ROOT_BYTES) {
-        const problem = `the length of the array behind ${root.description} is not known, and WGSL needs it`;
-        this.ir.fail(this.func, `${problem}; declare it as in 'int a[static 8]' in C, or '&[u32; 8]' in Rust`);
-      }
-      root.size = root.reach * WORD;
-    }
-    // A value is the function's own to change, and a uniform buffer is read only at constant indices.
-    const isOutOfPlace = root.space === "uniform" && (root.indexed || root.reach > wordsIn(root.size!));
-    if (root.isByValue && (root.written || isOutOfPlace)) this.copyOnEntry(root);
   }
-
-  /** The accesses name `root`, so that becomes the copy and a new root takes its place. */
-  private copyOnEntry(root: Root): void {
-    const { ir, build, memory } = this;
-    const passed = this.table.add(root.symbol, { ...root });
-    passed.holdsFloats = root.element !== i32;
-    root.space = "private";
-    root.placement = undefined;
-    ir.checkGrowth(this.func, 2 * wordsIn(root.size!));
-    build.leaveBlock();
-    build.atStart(ir.body(this.func)).loc = ir.loc(this.func);
-    while (ir.def(build.next!).has(Trait.Constant)) build.next = ir.nextOp(build.next!);
-    for (let i = 0; i < wordsIn(root.size!); i++) memory.store(root, build.word(i), memory.load(passed, build.word(i)));
-  }
-
-  private dropPointerParameters(): void {
-    const { ir, func } = this;
-    const kept = ir.args(ir.body(func)).filter((arg) => !isPointer(ir, arg));
-    const dicts = kept.map((arg) => {
-      const attrs = attrsAt(ir, func, "arg_attrs", ir.position(arg));
-      return attrs.with(PARAMETER_POSITION, intAttr(i32, ir.position(arg)));
-    });
-    ir.setAttr(func, "arg_attrs", attrListOf(dicts));
-    ir.setArgs(ir.body(func), kept);
-    setSignature(ir, func, ir.types(kept), signatureOf(ir, func).results);
-  }
-}

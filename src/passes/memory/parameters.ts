@@ -29,7 +29,7 @@ export const describeParameters = definePass({
 
 /** Leaves alone the kernels that are described already. */
 export function describeKernels(ir: Ir, root: Op, target: Target): void {
-  const legality = new Legality(target);
+  const legality = new Legality(target, dataLayoutOf(ir, root));
   for (const kernel of functionsIn(ir, root)) {
     if (!isKernel(ir, kernel) || recordedParameters(ir, kernel)) continue;
     const parameters = layOut(ir, kernel, target);

@@ -47,7 +47,7 @@ class Legalizer {
     this.build = new Build(ir);
     this.bytes = new Bytes(new Vocabulary(this.build), layout);
     this.known = new KnownBits(ir);
-    this.legality = new Legality(target);
+    this.legality = new Legality(target, layout);
     this.layouts = new ByteLayouts(this.build, layout, target);
     this.sizes = [...target.accesses.keys()].map((width) => width / 8).sort((a, b) => b - a);
   }

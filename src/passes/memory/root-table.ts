@@ -141,12 +141,9 @@ export class RootTable {
       description: `the global ${quoted(name)}`,
       size: layout.stride(attrs.typeAt("global_type")!),
     };
-    if (attrs.int("addr_space") === AddressSpace.Local) {
-      if (!spec.size) ir.fail(origin, `${spec.description} has no length; give it one, or make it a 'local' parameter`);
-      return this.remember(this.shared, name, this.add(name, { ...spec, space: "workgroup" }));
-    }
     const contents = llvm.initialContents(ir, origin);
-    if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
+if (attrs.int("addr_space") === AddressSpace.Local) return this.remember(this.shared, name, this.makeLocal(name, spec, contents));
+if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
     const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
     const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
     const image = imageOf(ir, layout, origin, contents);
@@ -155,7 +152,19 @@ export class RootTable {
     return this.remember(isConstant && !image?.relocations.length ? this.shared : this.own, name, root);
   }
 
-  private remember(table: Map<string, Root>, name: string, root: Root): Root {
+  private makeLocal(name: string, spec: Omit<RootSpec, "space">, contents: llvm.Contents | undefined): Root {
+const { origin, description, size } = spec;
+if (!size) this.ir.fail(origin, `${description} has no length; give it one, or make it a 'local' parameter`);
+const image = contents && imageOf(this.ir, this.layout, origin, contents);
+if (image && (image.relocations.length || image.bytes.some(Boolean))) {
+this.ir.fail(origin, `${description} is workgroup memory, which can only start as zero; fill it in the kernel`);
+}
+const root = this.add(name, { ...spec, space: "workgroup" });
+root.startsZeroed = contents !== undefined && contents.kind !== "undefined";
+return root;
+}
+
+private remember(table: Map<string, Root>, name: string, root: Root): Root {
     table.set(name, root);
     return root;
   }

@@ -49,7 +49,9 @@ export class Root {
   size: number | undefined;
   /** Its first contents, as little-endian words. One word stands for all. */
   initial: readonly number[] | undefined = undefined;
-  /** The roots that pointers in its first contents point into. */
+  /** Workgroup memory that the source initializes, which neither kind of shader can declare. */
+startsZeroed = false;
+/** The roots that pointers in its first contents point into. */
   readonly pointees: Root[] = [];
   /** Tells it from others at run time; 0 until one is needed, and for null. */
   tag = 0;
@@ -59,12 +61,9 @@ export class Root {
   holdsBits = false;
   written = false;
   atomic = false;
-  /** Some access has an index that is not a constant. */
-  indexed = false;
-  /** The words up to the last one that a constant index names. */
-  reach = 0;
+  isAccessed = false;
 
-  constructor(spec: RootSpec) {
+constructor(spec: RootSpec) {
     this.space = spec.space;
     this.origin = spec.origin;
     this.description = spec.description;

@@ -6,7 +6,7 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { symbolAttr, unitAttr } from "../../ir/attributes.ts";
 import { type Dict, noAttrs } from "../../ir/dict.ts";
-import type { Value } from "../../ir/handles.ts";
+import type { Block, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { i32, type Type } from "../../ir/types.ts";
 import { type Address, type AddressBuild, advanced } from "./addresses.ts";
@@ -37,6 +37,8 @@ export interface Place {
 export type AtomicKind = Parameters<typeof nc.atomicKind.of>[0];
 
 export class Words {
+/** Where this function accesses each root. */
+readonly indices = new Map<Root, { readonly index: Value; readonly block: Block }[]>();
   /** The words loaded in each block since their root was last written, so that neighbouring bytes share a load. */
   private readonly loaded = new Map<Root, Map<string, Value>>();
 
@@ -53,16 +55,11 @@ export class Words {
     const { build } = this;
     const { unit, constant } = address;
     const least = constant & (unit - 1);
-    const index = this.wordIndex(address);
+    const index = build.countInside(address, WORD);
     if (unit === WORD) return { index, shift: build.word(8 * least), least, most: least };
     const step = build.and(build.count(address, unit), build.word(WORD / unit - 1));
     const shift = build.or(build.mul(step, build.word(8 * unit)), build.word(8 * least));
     return { index, shift, least, most: least + WORD - unit };
-  }
-
-  private wordIndex(address: Address): Value {
-    const { build } = this;
-    return build.shrU(build.count(address, address.unit), build.word(Math.log2(WORD / address.unit)));
   }
 
   /** The bytes of the last word that lie past `size` are arbitrary. */
@@ -70,7 +67,7 @@ export class Words {
     const { index, shift, least, most } = this.place(address);
     const indices = Array.from({ length: wordsIn(least + size) }, (_, i) => this.nthWord(address, index, i));
     // Whether the bytes reach one more word depends on the offset. If they do not, this names the last again.
-    if (wordsIn(most + size) > indices.length) indices.push(this.wordIndex(advanced(address, size - 1)));
+    if (wordsIn(most + size) > indices.length) indices.push(this.build.countInside(advanced(address, size - 1), WORD));
     const types = new Array<Type>(wordsIn(size)).fill(i32);
     return this.dispatch(address, types, (root) => {
       const words = indices.map((each) => this.load(root, each));
@@ -110,7 +107,7 @@ export class Words {
   }
 
   private nthWord(address: Address, first: Value, n: number): Value {
-    return address.unit === WORD ? this.wordIndex(advanced(address, n * WORD)) : this.build.plus(first, n);
+    return address.unit === WORD ? this.build.count(advanced(address, n * WORD), WORD) : this.build.plus(first, n);
   }
 
   /** The low word of `high:low >> shift`. */
@@ -222,9 +219,8 @@ export class Words {
   }
 
   private naming(root: Root, index: Value): Dict {
-    const at = this.build.ir.constantBits(index);
-    if (at === undefined) root.indexed = true;
-    else root.reach = Math.max(root.reach, Number(at) + 1);
-    return noAttrs.with("memory", symbolAttr(root.symbol));
+    root.isAccessed = true;
+intern(this.indices, root, () => []).push({ index, block: this.build.block });
+return noAttrs.with("memory", symbolAttr(root.symbol));
   }
 }

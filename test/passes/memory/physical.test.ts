@@ -29,3 +29,10 @@ test("a kernel keeps one parameter for a value that must be split", () => {
   expect(loweredText(source, "opencl")).toMatch(/@k\(%\w+: !llvm.ptr<1>[^%]*, %\w+: !llvm.ptr \{[^%]*byval[^%]*, %\w+: vector<4xi32>[^%]*\)/);
   expectOut(source, [new Uint32Array(4), scalar(Uint32Array.of(1, 2, 3, 4)), scalar(Uint32Array.of(8, 8, 8, 8))], [9, 10, 11, 12]);
 });
+
+test("a struct that the source packs tighter than OpenCL does is stepped over in bytes", () => {
+  const body = `%p = getelementptr { i32, i64 }, ${G} %out, i64 %i, i32 1\n store i64 7, ${G} %p, align 4`;
+  const source = kernel("", body, 'target datalayout = "e-i64:32"');
+  expectOut(source, [new Uint32Array(6)], [0, 7, 0, 0, 7, 0], { global: 2 });
+  expect(loweredText(source, "opencl")).not.toContain("struct<");
+});

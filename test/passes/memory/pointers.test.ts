@@ -125,8 +125,17 @@ describe("roots", () => {
       %to = getelementptr i32, ${G} %out, i64 %i
       store i32 %again, ${G} %to`;
     const out = new Uint32Array(2);
-    launch(lowered(kernel("", body, "@state = internal global i32 41")), [out], { global: 2 });
+    launch(lowered(kernel("", body, "@state = internal thread_local global i32 41")), [out], { global: 2 });
     expect([...out]).toEqual([42, 42]);
+  });
+
+  test("workgroup memory that the source zeroes starts as zero", () => {
+    const body = `
+      %bin = getelementptr i32, ptr addrspace(3) @bins, i64 1
+      %old = atomicrmw add ptr addrspace(3) %bin, i32 1 monotonic
+      %sum = atomicrmw add ${G} %out, i32 %old monotonic`;
+    const source = kernel("", body, "@bins = internal addrspace(3) global [2 x i32] zeroinitializer");
+    expectOut(source, [words(0)], [12], { global: 8, local: 4 });
   });
 
   test("a struct passed by value can be indexed and changed", () => {
@@ -190,6 +199,30 @@ describe("WGSL", () => {
     expect(wgslOf(kernel("i32 %n", body))).toMatch(/out\[p\w*\] = 1u;/);
   });
 
+  test.each([
+    ["0", "add i32 %n, 1", "slt i32 %n, 8", "%n", 8],
+    ["0", "add i32 %n, 2", "ne i32 %next, 8", "%next", 7],
+    ["5", "add i32 %n, -1", "sge i32 %n, 0", "%next", 5],
+    ["0", "add i32 %n, 1", "ult i32 %n, 3", "%scaled", 9],
+  ])("finds the length of an array from a loop that counts from %s by '%s' while '%s'", (first, step, test, index, length) => {
+    const source = `define void @clear(ptr %a) {
+    entry:
+      br label %head
+    head:
+      %n = phi i32 [ ${first}, %entry ], [ %next, %body ]
+      %next = ${step}
+      %scaled = mul i32 %n, 4
+      %more = icmp ${test}
+      br i1 %more, label %body, label %exit
+    body:
+      %p = getelementptr i32, ptr %a, i32 ${index}
+      store i32 0, ptr %p
+      br label %head
+    exit:
+      ret void\n}`;
+    expect(wgslOf(source, { exports: ["clear"] })).toContain(`a: ptr<function, array<u32, ${length}>>`);
+  });
+
   test("takes the pointers of an exported function as arrays", () => {
     const source = `define void @scale(ptr %r, i32 %by, ptr dereferenceable(32) %a) {
       %from = getelementptr i32, ptr %a, i32 %by
@@ -210,7 +243,7 @@ test.each([
   [`%p = inttoptr i64 %i to ${G}\n store i32 0, ${G} %p`, "comes from an integer that is not derived from a pointer"],
   ["%p = alloca i32, i64 %i\n store i32 0, ptr %p", "whose length is not a constant"],
   ["%p = alloca [4000000000 x i8]\n store i32 0, ptr %p", "the variable 'p' is larger than 2 GiB"],
-  [`store i32 0, ${G} @total`, "this writes to the global 'total', but a shader has no variable that outlives it"],
+  [`store i32 0, ${G} @total`, "this writes to the global 'total', but a shader has no global that is shared or outlives it"],
   ["store i32 0, ptr addrspace(2) @fixed", "this writes to the global 'fixed', which is constant"],
   [`%x = load i32, ${G} @far`, "the global 'far', which is defined elsewhere"],
   [`call void @outside(${G} %out)`, "'outside'"],
