@@ -13,32 +13,35 @@ export class Legality {
   private readonly inMemory = new Map<Type, boolean>();
 
   /** How the target lays out a struct. */
-private readonly natural: DataLayout;
+  private readonly natural: DataLayout;
 
-constructor(private readonly target: Target, private readonly layout: DataLayout) {
-const entry = (type: Type, width: number): LayoutEntry => [type, denseAttr(vectorType([2], i64), [BigInt(width)])];
-const integers = [8, 16, 32, 64].map((width) => entry(intType(width), width));
-this.natural = new DataLayout([...integers, entry(pointerType(), layout.pointerWidth())]);
-}
+  constructor(
+    private readonly target: Target,
+    private readonly layout: DataLayout,
+  ) {
+    const entry = (type: Type, width: number): LayoutEntry => [type, denseAttr(vectorType([2], i64), [BigInt(width)])];
+    const integers = [8, 16, 32, 64].map((width) => entry(intType(width), width));
+    this.natural = new DataLayout([...integers, entry(pointerType(), layout.pointerWidth())]);
+  }
 
   /** Whether a value of the type needs neither splitting nor emulation. */
-holds(type: Type): boolean {
-return intern(this.inRegisters, type, () => type === i1 || this.allows(type, (part) => this.holds(part)));
-}
+  holds(type: Type): boolean {
+    return intern(this.inRegisters, type, () => type === i1 || this.allows(type, (part) => this.holds(part)));
+  }
 
-/** Whether the target also lays it out in memory as the source does. It has no layout for an i1. */
-stores(type: Type): boolean {
-return intern(this.inMemory, type, () => this.allows(type, (part) => this.stores(part)) && this.isNatural(type));
-}
+  /** Whether the target also lays it out in memory as the source does. It has no layout for an i1. */
+  stores(type: Type): boolean {
+    return intern(this.inMemory, type, () => this.allows(type, (part) => this.stores(part)) && this.isNatural(type));
+  }
 
-private isNatural(type: Type): boolean {
-const { layout, natural } = this;
-if (type.kind !== "struct") return true;
-const agrees = (_: Type, i: number): boolean => layout.memberOffset(type, i) === natural.memberOffset(type, i);
-return layout.stride(type) === natural.stride(type) && type.members.every(agrees);
-}
+  private isNatural(type: Type): boolean {
+    const { layout, natural } = this;
+    if (type.kind !== "struct") return true;
+    const agrees = (_: Type, i: number): boolean => layout.memberOffset(type, i) === natural.memberOffset(type, i);
+    return layout.stride(type) === natural.stride(type) && type.members.every(agrees);
+  }
 
-private allows(type: Type, allows: (part: Type) => boolean): boolean {
+  private allows(type: Type, allows: (part: Type) => boolean): boolean {
     const { addressing, integerWidths, floatFormats, vectorLengths } = this.target;
     switch (type.kind) {
       case "int":

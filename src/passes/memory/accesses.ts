@@ -24,7 +24,7 @@ export class Accesses {
   private readonly codec: WordCodec;
   private readonly copier: Copier;
   private readonly ordered: OrderedAccesses;
-private isSynchronizing: boolean | undefined = undefined;
+  private isSynchronizing: boolean | undefined = undefined;
 
   constructor(
     private readonly func: Op,
@@ -142,27 +142,28 @@ private isSynchronizing: boolean | undefined = undefined;
   }
 
   /** Each invocation gets its own copy of a global, which is right only if none can tell. */
-private checkGlobal(op: Op, { space, origin, description }: Root): void {
-const { ir, func } = this;
-if (space !== "private" || ir.def(origin) !== llvm.global) return;
-const isUnshared = (): boolean => !ir.attrs(origin).int("addr_space") && !this.synchronizes();
-if (isKernel(ir, func) && (ir.attrs(origin).has("thread_local_") || isUnshared())) return;
-const problem = `this writes to ${description}, but a shader has no global that is shared or outlives it`;
-ir.fail(op, `${problem}; pass it as a buffer`, [ir.note(origin, "the global is declared here")]);
-}
+  private checkGlobal(op: Op, { space, origin, description }: Root): void {
+    const { ir, func } = this;
+    if (space !== "private" || ir.def(origin) !== llvm.global) return;
+    const isUnshared = (): boolean => !ir.attrs(origin).int("addr_space") && !this.synchronizes();
+    if (isKernel(ir, func) && (ir.attrs(origin).has("thread_local_") || isUnshared())) return;
+    const problem = `this writes to ${description}, but a shader has no global that is shared or outlives it`;
+    ir.fail(op, `${problem}; pass it as a buffer`, [ir.note(origin, "the global is declared here")]);
+  }
 
-private synchronizes(): boolean {
-const { ir } = this;
-if (this.isSynchronizing === undefined) {
-this.isSynchronizing = false;
-ir.walk(this.func, (op) => {
-this.isSynchronizing ||= ir.def(op) === nc.barrier || ir.def(op) === llvm.cmpxchg || ir.attrs(op).has("ordering");
-});
-}
-return this.isSynchronizing;
-}
+  private synchronizes(): boolean {
+    const { ir } = this;
+    if (this.isSynchronizing === undefined) {
+      this.isSynchronizing = false;
+      ir.walk(this.func, (op) => {
+        this.isSynchronizing ||=
+          ir.def(op) === nc.barrier || ir.def(op) === llvm.cmpxchg || ir.attrs(op).has("ordering");
+      });
+    }
+    return this.isSynchronizing;
+  }
 
-private copy(op: Op): void {
+  private copy(op: Op): void {
     const { ir, build } = this;
     const [destination, second, length] = ir.operands(op);
     const to = build.aligned(this.writable(op, destination), llvm.operandAlignment(ir, op, 0));

@@ -80,23 +80,23 @@ export class AddressBuild extends Build {
 
   /** The address's offset, counted in a unit that divides it. */
   count(address: Address, wanted: number): Value {
-const { base, unit, constant } = address;
+    const { base, unit, constant } = address;
     if (base === undefined) return this.word(Math.floor(constant / wanted));
     if (wanted > unit) return this.shrS(...this.division(address, wanted));
-return this.plus(this.mul(base, this.word(unit / wanted)), Math.floor(constant / wanted));
-}
+    return this.plus(this.mul(base, this.word(unit / wanted)), Math.floor(constant / wanted));
+  }
 
-/** The offset in its own unit, and the shift that counts it in a larger one. */
-private division(address: Address, wanted: number): [Value, Value] {
-return [this.count(address, address.unit), this.word(Math.log2(wanted / address.unit))];
-}
+  /** The offset in its own unit, and the shift that counts it in a larger one. */
+  private division(address: Address, wanted: number): [Value, Value] {
+    return [this.count(address, address.unit), this.word(Math.log2(wanted / address.unit))];
+  }
 
-/** The same as `count` for an address that is accessed, and so lies inside its root. Rounds down. */
-countInside(address: Address, wanted: number): Value {
-return this.shrU(...this.division(address, wanted));
-}
+  /** The same as `count` for an address that is accessed, and so lies inside its root. Rounds down. */
+  countInside(address: Address, wanted: number): Value {
+    return this.shrU(...this.division(address, wanted));
+  }
 
-offsetBy(address: Address, { terms, constant }: Offset): Address {
+  offsetBy(address: Address, { terms, constant }: Offset): Address {
     if (!terms.length) return advanced(address, constant);
     const unit = Math.min(address.unit, ...terms.map((term) => unitOf(term.scale)));
     let base = this.count({ ...address, constant: 0 }, unit);

@@ -5,7 +5,7 @@ import { PARAMETER_POSITION, recordedParameters, recordParameters } from "../../
 import { intAttr } from "../../ir/attributes.ts";
 import { dict } from "../../ir/dict.ts";
 import { attrListOf, attrsAt, isKernel, setSignature, signatureOf } from "../../ir/functions.ts";
-import type { Op, Value } from "../../ir/handles.ts";
+import type { Block, Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i32 } from "../../ir/types.ts";
@@ -37,7 +37,7 @@ export class Entry {
     );
     if (parameters) recordParameters(ir, func, parameters);
     for (const root of roots) {
-      if (root?.space === "parameter") root.size ??= WORD * this.wordsReached(root);
+      if (root?.space === "parameter") root.size = WORD * this.wordsReached(root);
       if (root?.isByValue && this.needsCopy(root)) this.copy(root);
     }
     const zeroed = [...this.memory.indices.keys()].filter((root) => root.startsZeroed);
@@ -45,26 +45,31 @@ export class Entry {
     if (roots.some(Boolean)) this.dropPointers();
   }
 
+  /** A stated size is a lower bound, which a constant index may exceed. */
   private wordsReached(root: Root): number {
-    const { ir, func } = this;
-    this.ranges ??= new Ranges(this.known, func);
-    let words = 0;
+    let words = wordsIn(root.size ?? 0);
     for (const { index, block } of this.memory.indices.get(root) ?? []) {
-      let outer = block;
-      while (ir.regionOf(outer) !== ir.region(func)) outer = ir.blockOf(ir.ownerOf(ir.regionOf(outer)));
-      const range = this.ranges.of(index, outer);
-      if (!range || range[1] < 0) {
-        const problem = `the length of the array behind ${root.description} is not known, and WGSL needs it`;
-        ir.fail(func, `${problem}; declare it as in 'int a[static 8]' in C, or '&[u32; 8]' in Rust`);
-      }
-      words = Math.max(words, range[1] + 1);
+      if (root.size !== undefined && !this.ir.constant(index)) continue;
+      words = Math.max(words, this.largest(index, block, root) + 1);
     }
     return words;
   }
 
+  private largest(index: Value, block: Block, root: Root): number {
+    const { ir, func } = this;
+    let outer = block;
+    while (ir.regionOf(outer) !== ir.region(func)) outer = ir.blockOf(ir.ownerOf(ir.regionOf(outer)));
+    this.ranges ??= new Ranges(this.known, func);
+    const range = this.ranges.of(index, outer);
+    if (range && range[1] >= 0) return range[1];
+    const problem = `the length of the array behind ${root.description} is not known, and WGSL needs it`;
+    return ir.fail(func, `${problem}; declare it as in 'int a[static 8]' in C, or '&[u32; 8]' in Rust`);
+  }
+
   /** A value is the function's own to change, and a uniform buffer is read only at constant indices. */
   private needsCopy(root: Root): boolean {
-    const isFixed = ({ index }: { index: Value }): boolean => (this.ir.constantBits(index) ?? Infinity) < wordsIn(root.size!);
+    const isFixed = ({ index }: { index: Value }): boolean =>
+      (this.ir.constantBits(index) ?? Infinity) < wordsIn(root.size!);
     return root.written || (root.space === "uniform" && !(this.memory.indices.get(root) ?? []).every(isFixed));
   }
 
@@ -96,7 +101,12 @@ export class Entry {
     if (!isKernel(ir, this.func)) ir.fail(roots[0].origin, `only a kernel can initialize ${roots[0].description}`);
     this.buildAtStart();
     const id = (dimension: number): Value =>
-      build.value(nc.workItem, [], i32, dict({ query: nc.workItemQuery.of("local_id"), dimension: intAttr(i32, dimension) }));
+      build.value(
+        nc.workItem,
+        [],
+        i32,
+        dict({ query: nc.workItemQuery.of("local_id"), dimension: intAttr(i32, dimension) }),
+      );
     build.if(build.compare("eq", build.or(build.or(id(0), id(1)), id(2)), 0n), [], () => {
       for (const root of roots) {
         repeat(build, build.word(wordsIn(root.size!)), false, (index) => memory.store(root, index, build.word(0)));

@@ -19,9 +19,9 @@ import { Legality } from "../composites/legality.ts";
 import { Accesses } from "./accesses.ts";
 import { AddressBuild } from "./addresses.ts";
 import { chooseElements } from "./elements.ts";
+import { Entry } from "./entry.ts";
 import { isPointer, Pointers } from "./pointers.ts";
 import { RootTable } from "./root-table.ts";
-import { Entry } from "./entry.ts";
 import { declareMemory } from "./roots.ts";
 import { Trace } from "./trace.ts";
 import { Words } from "./words.ts";
@@ -67,7 +67,7 @@ class FunctionLowering {
     const memory = new Words(this.build, table.tagOf);
     this.pointers = new Pointers(this.build, layout, table, trace);
     this.accesses = new Accesses(this.func, memory, this.pointers, layout, known);
-this.entry = new Entry(this.func, memory, table, known);
+    this.entry = new Entry(this.func, memory, table, known);
   }
 
   run(): void {
@@ -77,9 +77,9 @@ this.entry = new Entry(this.func, memory, table, known);
     for (const block of ir.blocks(ir.region(func)).slice(1)) ir.removeArgs(block, (arg) => isPointer(ir, arg));
     const roots = ir.args(ir.body(func)).map((arg) => (isPointer(ir, arg) ? this.trace.of(arg).roots[0] : undefined));
     this.entry.finish(roots);
-}
+  }
 
-private region(region: Region): void {
+  private region(region: Region): void {
     const { ir } = this;
     const order = reversePostOrder(ir, region);
     const reachable = new Set(order);
@@ -121,5 +121,4 @@ private region(region: Region): void {
     const problem = `a pointer is passed to or from '${fromByteString(callee!)}', which is not inlined`;
     return ir.fail(op, `${problem}; a shader needs its definition in the same module`);
   }
-
-  }
+}

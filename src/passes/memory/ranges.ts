@@ -98,7 +98,10 @@ export class Ranges {
     const amount = increment && ir.operand(increment, 0) === arg && llvm.constantInteger(ir, ir.operand(increment, 1));
     if (first === undefined || !amount) return undefined;
     const step = ir.def(increment) === arith.addi ? amount : -amount;
-    for (const [tested, start] of [[arg, first], [next, first + step]] as [Value, number][]) {
+    for (const [tested, start] of [
+      [arg, first],
+      [next, first + step],
+    ] as [Value, number][]) {
       for (const { compare, edge } of this.guards(tested, back)) {
         const turns = this.turns(compare, edge, start, step);
         if (turns !== undefined) return { first, step, turns, body: edge === back ? undefined : ir.target(edge) };
@@ -112,7 +115,8 @@ export class Ranges {
     const { ir } = this;
     const users = (value: Value): Op[] => ir.uses(value).map((use) => ir.user(use));
     const isTaken = (edge: Edge): boolean =>
-      edge === back || (ir.incoming(ir.target(edge)).length === 1 && this.dominators.dominates(ir.target(edge), ir.origin(back)));
+      edge === back ||
+      (ir.incoming(ir.target(edge)).length === 1 && this.dominators.dominates(ir.target(edge), ir.origin(back)));
     return users(tested)
       .filter((op) => ir.def(op) === arith.cmpi && ir.constant(ir.operand(op, 1)))
       .flatMap((compare) =>

@@ -142,8 +142,9 @@ export class RootTable {
       size: layout.stride(attrs.typeAt("global_type")!),
     };
     const contents = llvm.initialContents(ir, origin);
-if (attrs.int("addr_space") === AddressSpace.Local) return this.remember(this.shared, name, this.makeLocal(name, spec, contents));
-if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
+    if (attrs.int("addr_space") === AddressSpace.Local)
+      return this.remember(this.shared, name, this.makeLocal(name, spec, contents));
+    if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
     const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
     const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
     const image = imageOf(ir, layout, origin, contents);
@@ -153,18 +154,18 @@ if (!contents) return this.untraced(origin, `${spec.description}, which is defin
   }
 
   private makeLocal(name: string, spec: Omit<RootSpec, "space">, contents: llvm.Contents | undefined): Root {
-const { origin, description, size } = spec;
-if (!size) this.ir.fail(origin, `${description} has no length; give it one, or make it a 'local' parameter`);
-const image = contents && imageOf(this.ir, this.layout, origin, contents);
-if (image && (image.relocations.length || image.bytes.some(Boolean))) {
-this.ir.fail(origin, `${description} is workgroup memory, which can only start as zero; fill it in the kernel`);
-}
-const root = this.add(name, { ...spec, space: "workgroup" });
-root.startsZeroed = contents !== undefined && contents.kind !== "undefined";
-return root;
-}
+    const { origin, description, size } = spec;
+    if (!size) this.ir.fail(origin, `${description} has no length; give it one, or make it a 'local' parameter`);
+    const image = contents && imageOf(this.ir, this.layout, origin, contents);
+    if (image && (image.relocations.length || image.bytes.some(Boolean))) {
+      this.ir.fail(origin, `${description} is workgroup memory, which can only start as zero; fill it in the kernel`);
+    }
+    const root = this.add(name, { ...spec, space: "workgroup" });
+    root.startsZeroed = contents !== undefined && contents.kind !== "undefined";
+    return root;
+  }
 
-private remember(table: Map<string, Root>, name: string, root: Root): Root {
+  private remember(table: Map<string, Root>, name: string, root: Root): Root {
     table.set(name, root);
     return root;
   }

@@ -50,8 +50,8 @@ export class Root {
   /** Its first contents, as little-endian words. One word stands for all. */
   initial: readonly number[] | undefined = undefined;
   /** Workgroup memory that the source initializes, which neither kind of shader can declare. */
-startsZeroed = false;
-/** The roots that pointers in its first contents point into. */
+  startsZeroed = false;
+  /** The roots that pointers in its first contents point into. */
   readonly pointees: Root[] = [];
   /** Tells it from others at run time; 0 until one is needed, and for null. */
   tag = 0;
@@ -63,7 +63,7 @@ startsZeroed = false;
   atomic = false;
   isAccessed = false;
 
-constructor(spec: RootSpec) {
+  constructor(spec: RootSpec) {
     this.space = spec.space;
     this.origin = spec.origin;
     this.description = spec.description;

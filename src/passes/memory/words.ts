@@ -37,8 +37,8 @@ export interface Place {
 export type AtomicKind = Parameters<typeof nc.atomicKind.of>[0];
 
 export class Words {
-/** Where this function accesses each root. */
-readonly indices = new Map<Root, { readonly index: Value; readonly block: Block }[]>();
+  /** Where this function accesses each root. */
+  readonly indices = new Map<Root, { readonly index: Value; readonly block: Block }[]>();
   /** The words loaded in each block since their root was last written, so that neighbouring bytes share a load. */
   private readonly loaded = new Map<Root, Map<string, Value>>();
 
@@ -220,7 +220,7 @@ readonly indices = new Map<Root, { readonly index: Value; readonly block: Block 
 
   private naming(root: Root, index: Value): Dict {
     root.isAccessed = true;
-intern(this.indices, root, () => []).push({ index, block: this.build.block });
-return noAttrs.with("memory", symbolAttr(root.symbol));
+    intern(this.indices, root, () => []).push({ index, block: this.build.block });
+    return noAttrs.with("memory", symbolAttr(root.symbol));
   }
 }
