@@ -38,10 +38,10 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
   return [
     // Before anything folds a conversion.
     ...only(saturateFp8, step(saturateFp8Truncf)),
-    step(lowerGpu, { target }),
     // What no entry reaches goes first, so that it costs nothing and cannot fail.
     step(selectEntries, { target, exports, entry }),
     step(symbolDce),
+    step(lowerGpu, { target }),
     step(lowerBuiltins, { target }),
     // Without pointer values, every access must be in sight of its root.
     ...only(logical, step(inline, { all: true, "default-pipeline": "" }), step(symbolDce)),

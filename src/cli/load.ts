@@ -1,6 +1,7 @@
 // Turns a file named on the command line into IR.
 import { type ParseOptions, parse } from "../api/parse.ts";
 import type { Ir } from "../ir/ir.ts";
+import { type ClangOptions, importC, needsClang } from "../runtime/clang/index.ts";
 import { readSource } from "./io.ts";
 
 /** For `parseArgs`: the flags that go to clang. */
@@ -10,12 +11,11 @@ export const CLANG_FLAGS = {
   optimize: { type: "string", short: "O" },
 } as const;
 
-export interface ClangOptions {
-  readonly define?: readonly string[];
-  readonly include?: readonly string[];
-  readonly optimize?: string;
-}
+export type { ClangOptions };
 
 export function load(path: string | undefined, options: ClangOptions & ParseOptions): Ir {
-  return parse(readSource(path), { keepDetails: true, ...options }); // PLACEHOLDER: .cl and .c
+  // Reading comes first, so that a missing file is the same error in every language.
+  const source = readSource(path);
+  const detailed = { keepDetails: true, ...options };
+  return path && needsClang(path) ? importC(path, detailed) : parse(source, detailed);
 }

@@ -31,6 +31,8 @@ export class Ir extends Storage {
   resources = "";
   readonly shapes = new Shapes(this);
   maxGrowth = MAX_GROWTH;
+  /** Reads a line of the files that the input was compiled from, for errors to show. */
+  originalLine: ((file: string, line: number) => string | undefined) | undefined = undefined;
   private readonly statedOffsets: number[] = [];
   private readonly statedLocations: LocationAttr[] = [];
 
@@ -239,7 +241,8 @@ export class Ir extends Storage {
   positionOf(loc: Loc): Position {
     const stated = this.statedLocation(loc)?.filePosition;
     if (!stated?.line) return this.source.position(this.offsetOf(loc));
-    return { file: fromByteString(stated.file), line: stated.line, column: stated.column || 1 };
+    const file = fromByteString(stated.file);
+    return { file, line: stated.line, column: stated.column || 1, lineText: this.originalLine?.(file, stated.line) };
   }
 
   note(op: Op, message: string): Diagnostic {

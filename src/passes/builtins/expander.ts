@@ -1,19 +1,18 @@
 // Replaces one call of a builtin, or one op that stands for an intrinsic, with the builtin's ops.
 import { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { denseArrayAttr, intAttr, stringAttr, symbolAttr, typeAttr } from "../../ir/attributes.ts";
+import { denseArrayAttr } from "../../ir/attributes.ts";
 import { dict } from "../../ir/dict.ts";
-import { symbolsOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
-import { arrayType, i32, i64, pointerType, scalarOf, type Type } from "../../ir/types.ts";
+import { arrayType, i64, scalarOf, type Type } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import type { SourceType } from "./demangle.ts";
 import type { Builtin, Call } from "./library/builtin.ts";
 import { llvmIntrinsics } from "./library/llvm-intrinsics.ts";
-import { LOCAL_SPACE } from "./library/memory.ts";
+import { addressOfShared, defineShared } from "./library/memory.ts";
 import { Term } from "./term.ts";
 
 const LETTERS: Partial<Record<Type["kind"], string>> = { int: "i", float: "f", pointer: "p" };
@@ -90,20 +89,7 @@ export class Expander {
   }
 
   private scratch(type: Type): Term {
-    const { ir, b } = this;
-    const name = intern(this.scratches, type, () => {
-      const taken = symbolsOf(ir, ir.module);
-      let fresh = "exchanged";
-      while (taken.has(fresh)) fresh += "_";
-      const attrs = dict({
-        sym_name: stringAttr(fresh),
-        global_type: typeAttr(type),
-        addr_space: intAttr(i32, LOCAL_SPACE),
-        linkage: llvm.linkage.of("internal"),
-      });
-      b.within(ir.body(ir.module), () => b.op(llvm.global, [], [], attrs));
-      return fresh;
-    });
-    return new Term(b, b.value(llvm.addressof, [], pointerType(LOCAL_SPACE), dict({ global_name: symbolAttr(name) })));
+    const name = intern(this.scratches, type, () => defineShared(this.b, "exchanged", type));
+    return new Term(this.b, addressOfShared(this.b, name));
   }
 }

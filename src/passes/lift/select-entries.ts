@@ -20,6 +20,7 @@ import { Trait } from "../../ir/op-def.ts";
 import { CompileError } from "../../support/diagnostic.ts";
 import { suggestion } from "../../support/suggest.ts";
 import { definePass, listOption, stringOption, targetOption } from "../pass.ts";
+import { keepDeviceCode } from "./device-code.ts";
 
 /** No other module can depend on this one for a symbol with such a linkage. */
 const DISCARDABLE = ["private", "internal", "linkonce", "linkonce_odr", "available_externally", "appending"];
@@ -34,6 +35,7 @@ export const selectEntries = definePass({
     entry: stringOption("The one kernel to keep"),
   },
   run({ ir, root }, { target, exports, entry }) {
+    keepDeviceCode(ir, root);
     resolveAliases(ir, root);
     const functions = functionsIn(ir, root);
     const allKernels = functions.filter((func) => isKernel(ir, func));
@@ -90,7 +92,7 @@ function isLinkable(ir: Ir, symbol: Op): boolean {
 
 /** Makes a kernel a plain function. */
 function demote(ir: Ir, kernel: Op): void {
-  const kernelOnly = ["gpu.kernel", "CConv", nc.WORKGROUP_SIZE];
+  const kernelOnly = ["gpu.kernel", "CConv", "known_block_size", nc.WORKGROUP_SIZE];
   ir.setAttrs(
     kernel,
     ir.attrs(kernel).filter((name) => !kernelOnly.includes(name)),
@@ -149,7 +151,7 @@ function refuseEmpty(ir: Ir, functions: readonly Op[]): never {
 }
 
 function refuse(ir: Ir, message: string): never {
-  throw CompileError.at({ ...ir.positionOf(ir.loc(ir.module)), line: 1, column: 1, lineText: undefined }, message);
+  throw CompileError.at({ file: ir.positionOf(ir.loc(ir.module)).file, line: 1, column: 1 }, message);
 }
 
 function namesOf(ir: Ir, functions: readonly Op[]): string[] {

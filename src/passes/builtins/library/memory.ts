@@ -1,9 +1,13 @@
 // Vector loads and stores, copies by a workgroup, and the memory functions of the C library.
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { boolAttr } from "../../../ir/attributes.ts";
+import type { Build } from "../../../dialects/build.ts";
+import { symbolsOf } from "../../../ir/functions.ts";
+import type { Value } from "../../../ir/handles.ts";
+import { AddressSpace } from "../../memory/spaces.ts";
+import { boolAttr, intAttr, opaqueAttr, stringAttr, symbolAttr, typeAttr } from "../../../ir/attributes.ts";
 import { dict, noAttrs } from "../../../ir/dict.ts";
 import type { OpDef } from "../../../ir/op-def.ts";
-import { f16, f32, i8, i64, scalarOf, type Type, widthOf, withScalar } from "../../../ir/types.ts";
+import { f16, f32, i8, i32, i64, pointerType, scalarOf, type Type, widthOf, withScalar } from "../../../ir/types.ts";
 import type { Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, type Call, pattern, table } from "./builtin.ts";
 import { convertFloat } from "./conversions.ts";
@@ -64,13 +68,32 @@ function count(first: Term, step: Term | 1, goesOn: (i: Term) => Term, body?: (i
   return first.with(last);
 }
 
-export const LOCAL_SPACE = 3;
+/** Adds workgroup memory to the module, and gives the name that it gets. */
+export function defineShared(b: Build, wanted: string, type: Type): string {
+  const { ir } = b;
+  const taken = symbolsOf(ir, ir.module);
+  let name = wanted;
+  for (let suffix = 1; taken.has(name); suffix++) name = `${wanted}_${suffix}`;
+  const attrs = dict({
+    sym_name: stringAttr(name),
+    global_type: typeAttr(type),
+    addr_space: intAttr(i32, AddressSpace.Local),
+    linkage: llvm.linkage.of("internal"),
+    value: opaqueAttr("#llvm.undef"),
+  });
+  b.within(ir.body(ir.module), () => b.op(llvm.global, [], [], attrs));
+  return name;
+}
+
+export function addressOfShared(b: Build, name: string): Value {
+  return b.value(llvm.addressof, [], pointerType(AddressSpace.Local), dict({ global_name: symbolAttr(name) }));
+}
 
 /** Each invocation copies its share at once, so waiting is a barrier. The stride applies to global memory. */
 function groupCopy(call: Call, to: Term, from: Term, length: Term, stride: Term): void {
   const type = call.pointees[0] ?? i8;
   const at = (pointer: Term, i: Term): Term => {
-    const isLocal = pointer.type.kind === "pointer" && pointer.type.space === LOCAL_SPACE;
+    const isLocal = pointer.type === pointerType(AddressSpace.Local);
     return element(pointer, type, isLocal ? i : i.mul(stride));
   };
   count(

@@ -1,0 +1,108 @@
+// Turns OpenCL C and C into IR, through the user's clang.
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
+import { type ParseOptions, parse } from "../../api/parse.ts";
+import { toByteString } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { locationAttr } from "../../ir/location.ts";
+import { CompileError, type Diagnostic, UsageError } from "../../support/diagnostic.ts";
+import { MAX_EMULATED_WIDTH } from "../../support/limits.ts";
+import { Source } from "../../support/source.ts";
+import { RuntimeError } from "../runtime.ts";
+import { HEADERS } from "./headers.ts";
+
+export interface ClangOptions {
+  /** `NAME` or `NAME=VALUE`. */
+  readonly define?: readonly string[];
+  readonly include?: readonly string[];
+  /** 0, 1, 2, 3, s or z. The default is 2. */
+  readonly optimize?: string;
+}
+
+const LANGUAGES: Readonly<Record<string, readonly string[]>> = {
+  ".cl": ["-x", "cl", "-cl-std=CL2.0", "-cl-kernel-arg-info"],
+  ".c": ["-x", "c", "-fno-math-errno"],
+};
+
+const FLAGS = [
+  ...["-target", "spir64", "-nostdlibinc", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-"],
+  ...["-Xclang", `-fexperimental-max-bitint-width=${MAX_EMULATED_WIDTH}`],
+  // Errors point at the source's lines, and the output keeps its names.
+  ...["-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names"],
+  ...["-w", "-fno-caret-diagnostics", "-fno-color-diagnostics"],
+];
+
+const COMMANDS = ["clang", ...[22, 21, 20, 19, 18, 17, 16, 15].map((version) => `clang-${version}`)];
+
+export const needsClang = (path: string): boolean => Object.hasOwn(LANGUAGES, extname(path));
+
+/** Reads a `.cl` or `.c` file. Errors in it, now or later, show its lines. */
+export function importC(path: string, options: ClangOptions & ParseOptions = {}): Ir {
+  const text = compileToLlvm(path, options);
+  const ir = parse(new Source(`${path} (LLVM IR)`, text), { ...options, language: "llvm" });
+  ir.setLoc(ir.module, ir.statedLoc(0, locationAttr({ form: "file", file: toByteString(path), line: 1, column: 1 })));
+  ir.originalLine = lineOf;
+  return ir;
+}
+
+export function compileToLlvm(path: string, { define = [], include = [], optimize = "2" }: ClangOptions): Uint8Array {
+  if (!/^[0-3sz]$/.test(optimize)) throw new UsageError(`-O takes 0, 1, 2, 3, s or z, not '${optimize}'`);
+  if ([...define, ...include].includes("")) throw new UsageError("-D needs a name, and -I a folder");
+  const headers = mkdtempSync(join(tmpdir(), "narrowc-"));
+  try {
+    if (extname(path) === ".c")
+      for (const [name, text] of Object.entries(HEADERS)) writeFileSync(join(headers, name), `${text}\n`);
+    const { status, signal, stdout, stderr } = runClang([
+      ...LANGUAGES[extname(path)],
+      ...FLAGS,
+      `-O${optimize}`,
+      ...define.map((macro) => `-D${macro}`),
+      ...include.map((folder) => `-I${plainPath(folder)}`),
+      ...["-isystem", headers, plainPath(path)],
+    ]);
+    if (status === 0) return stdout;
+    const diagnostics = diagnosticsIn(String(stderr));
+    if (diagnostics.length) throw new CompileError(diagnostics);
+    throw new RuntimeError(`clang failed on '${path}': ${String(stderr).trim() || signal || `exit status ${status}`}`);
+  } finally {
+    rmSync(headers, { recursive: true, force: true });
+  }
+}
+
+/** clang would read these as an option, a file of options, or a path in the system root. */
+const plainPath = (path: string): string => (/^[-@=]/.test(path) ? `./${path}` : path);
+
+function runClang(args: readonly string[]): SpawnSyncReturns<Buffer> {
+  const chosen = process.env.CLANG;
+  for (const command of chosen ? [chosen] : COMMANDS) {
+    const result = spawnSync(command, args, { maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "pipe"] });
+    if (!result.error) return result;
+    if (chosen || (result.error as NodeJS.ErrnoException).code !== "ENOENT")
+      throw new RuntimeError(`cannot run '${command}' as clang: ${result.error.message}`);
+  }
+  throw new RuntimeError(
+    "C and OpenCL C need clang 15 or later, and there is none on the PATH. Install it (on Debian, 'apt install clang'), " +
+      "set CLANG to its path, or pass LLVM IR",
+  );
+}
+
+function diagnosticsIn(report: string): Diagnostic[] {
+  const lines = report.matchAll(/^(.+?):(\d+):(\d+): (?:fatal )?(error|note): (.*?)\r?$/gm);
+  return Array.from(lines, ([, file, line, byte, severity, message]) => {
+    const lineText = lineOf(file, Number(line));
+    const before = lineText && Buffer.from(lineText).subarray(0, Number(byte) - 1);
+    const column = before ? before.toString().length + 1 : Number(byte);
+    return { file, line: Number(line), column, lineText, severity: severity as Diagnostic["severity"], message };
+  });
+}
+
+/** Undefined where the name is no file's, as with `<command line>`. */
+function lineOf(file: string, line: number): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(file)).split(/\r?\n/, line)[line - 1];
+  } catch {
+    return undefined;
+  }
+}
