@@ -1,7 +1,6 @@
 // Gives MLIR's kernels the form that LLVM's have: plain functions on pointers and integers, with branches.
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
-import * as func from "../../dialects/func/index.ts";
 import * as gpu from "../../dialects/gpu/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
@@ -12,7 +11,7 @@ import { denseAttr } from "../../ir/dense.ts";
 import { attrListOf, attrsAt, isDeclaration, isKernel, setSignature, signatureOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
-import { DYNAMIC, elementCount, i64, type MemRefType, pointerType, type Type, type VectorType, widthOf } from "../../ir/types.ts";
+import { DYNAMIC, elementCount, i64, pointerType, type Type, type VectorType, widthOf } from "../../ir/types.ts";
 import { toBits } from "../../numeric/meaning.ts";
 import { type Combine, reduce, subgroup } from "../builtins/library/groups.ts";
 import { ALL_MEMORY, type Query, synchronize, workItem } from "../builtins/library/work-items.ts";
@@ -20,7 +19,7 @@ import { Term } from "../builtins/term.ts";
 import { AddressSpace } from "../memory/spaces.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { keepDeviceCode } from "./device-code.ts";
-import { allocate, type Context, castPointer, type Lowering, loweredType, MEMREF_LOWERINGS, spaceOf } from "./memrefs.ts";
+import { type Context, castPointer, type Lowering, loweredType, MEMREF_LOWERINGS, spaceOf } from "./memrefs.ts";
 import { lowerStructured } from "./scf-to-cf.ts";
 
 export const lowerGpu = definePass({
@@ -62,13 +61,11 @@ function lowerFunction(context: Context, op: Op): void {
     const def = ir.def(inner);
     const isStatic = (def === vector.extract || def === vector.insert) && ir.operandCount(inner) < def.operands.length;
     if (LOWERINGS.has(def) && !isStatic) pending.push([inner, ir.types([...ir.operands(inner), ...ir.results(inner)])]);
-    if (def === gpu.returnOp) ir.setDef(inner, func.returnOp);
     if (def === arith.constant) lowerConstant(context, inner);
     values.push(...ir.results(inner));
   });
-  const argTypes = isDeclaration(ir, op) ? [] : ir.types(ir.args(ir.body(op)));
   for (const value of values) ir.setType(value, loweredType(layout, ir.type(value)));
-  lowerSignature(context, op, argTypes);
+  lowerSignature(context, op);
   for (const [inner, types] of pending) lowerOp(context, inner, types);
 }
 
@@ -79,38 +76,27 @@ function lowerConstant({ b: { ir }, layout }: Context, op: Op): void {
   ir.setAttr(op, "value", value.kind === "int" ? intAttr(type, value.bits) : denseAttr(type as VectorType, bits));
 }
 
-/** `argTypes` are those that the entry block had: the parameters, and then any attributions. */
-function lowerSignature(context: Context, op: Op, argTypes: readonly Type[]): void {
+function lowerSignature(context: Context, op: Op): void {
   const { b, layout } = context;
   const { ir } = b;
   const { inputs, results } = signatureOf(ir, op);
   const lower = (type: Type): Type => loweredType(layout, type);
-  if (isDeclaration(ir, op)) return setSignature(ir, op, inputs.map(lower), results.map(lower));
+  setSignature(ir, op, inputs.map(lower), results.map(lower));
+  describeBuffers(context, op, inputs);
+  if (!isKernel(ir, op) || isDeclaration(ir, op)) return;
+  // A kernel's buffers are global memory, even where their type does not say so.
   const entry = ir.body(op);
-  const shared = ir.attrs(op).int("workgroup_attributions") ?? 0;
   b.atStart(entry).loc = ir.loc(op);
-  const parameters = [...ir.args(entry)].flatMap((arg, i) => {
-    const type = argTypes[i];
+  const parameters = [...ir.args(entry)].map((arg, i) => {
+    const type = inputs[i];
     if (type.kind !== "memref") return arg;
-    if (i >= inputs.length) {
-      const memory = allocate(context, op, type, i < inputs.length + shared ? AddressSpace.Local : AddressSpace.Private);
-      ir.replaceUses(arg, memory);
-      return [];
-    }
-    if (!isKernel(ir, op)) return arg;
     const buffer = ir.addArg(entry, pointerType(spaceOf(type, AddressSpace.Global)));
     ir.inheritName(buffer, arg);
     ir.replaceUses(arg, castPointer(b, buffer, ir.type(arg)));
     return buffer;
   });
   ir.setArgs(entry, parameters);
-  setSignature(ir, op, ir.types(parameters), results.map(lower));
-  describeBuffers(context, op, inputs);
-  if (ir.def(op) !== gpu.func) return;
-  const size = ir.attr(op, "known_block_size");
-  ir.setDef(op, func.func);
-  ir.setAttrs(op, ir.attrs(op).filter((name) => !/^(known_|workgroup_|private_)/.test(name)));
-  ir.setAttr(op, nc.WORKGROUP_SIZE, size ?? ir.attr(op, nc.WORKGROUP_SIZE));
+  setSignature(ir, op, ir.types(parameters), []);
 }
 
 /** A pointer keeps what its memref's type said of the elements and their number. */
@@ -118,11 +104,14 @@ function describeBuffers({ b: { ir }, layout }: Context, op: Op, inputs: readonl
   const dicts = inputs.map((type, i) => {
     const attrs = attrsAt(ir, op, "arg_attrs", i);
     if (type.kind !== "memref") return attrs;
-    const { shape = [DYNAMIC], element, layout: strides } = type as MemRefType;
+    const { shape = [DYNAMIC], element, layout: strides } = type;
     const lowered = loweredType(layout, element);
     const bytes = strides || shape.includes(DYNAMIC) ? 0 : elementCount(shape) * layout.stride(lowered);
     return attrs
-      .with(nc.PARAMETER_TYPE, attrs.get(nc.PARAMETER_TYPE) ?? (lowered.kind === "vector" ? undefined : stringAttr(`${lowered}`)))
+      .with(
+        nc.PARAMETER_TYPE,
+        attrs.get(nc.PARAMETER_TYPE) ?? (lowered.kind === "vector" ? undefined : stringAttr(`${lowered}`)),
+      )
       .with("llvm.dereferenceable", bytes ? intAttr(i64, bytes) : undefined);
   });
   ir.setAttr(op, "arg_attrs", attrListOf(dicts));
@@ -136,10 +125,12 @@ function query(name: Query): Lowering {
   };
 }
 
-const resize = (signed: boolean): Lowering => ({ b }, op, [from]) =>
-  from.kind === "memref"
-    ? b.ir.fail(op, "a memref cannot be cast to other elements; cast each value that is loaded")
-    : [b.resize(b.ir.operand(op, 0), b.ir.resultType(op), signed)];
+const resize =
+  (signed: boolean): Lowering =>
+  ({ b }, op, [from]) =>
+    from.kind === "memref"
+      ? b.ir.fail(op, "a memref cannot be cast to other elements; cast each value that is loaded")
+      : [b.resize(b.ir.operand(op, 0), b.ir.resultType(op), signed)];
 
 /** An extract or insert at a position that is not constant selects among all that are. */
 const selectPosition: Lowering = ({ b }, op) => {
@@ -166,7 +157,8 @@ const lowerShuffle: Lowering = (context, op) => {
   const [value, offset, width] = b.ir.operands(op).map((operand) => new Term(b, operand, false));
   const { index: lane, exchange } = subgroup(context);
   const mode = b.ir.attrs(op).keyword("mode");
-  const from = mode === "idx" ? offset : mode === "xor" ? lane.xor(offset) : lane.add(mode === "up" ? offset.neg() : offset);
+  const from =
+    mode === "idx" ? offset : mode === "xor" ? lane.xor(offset) : lane.add(mode === "up" ? offset.neg() : offset);
   const isValid = from.lt(width);
   return [exchange(value, isValid.select(from, lane)).value, isValid.value];
 };

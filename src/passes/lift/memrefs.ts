@@ -67,7 +67,7 @@ export function castPointer(b: Build, pointer: Value, type: Type): Value {
 
 function bufferType({ b, layout }: Context, op: Op, type: MemRefType): Type {
   if (!type.shape || type.shape.includes(DYNAMIC) || type.layout)
-    b.ir.fail(op, `'${type}' must have a static shape and no layout here`);
+    return b.ir.fail(op, `'${type}' must have a static shape and no layout here`);
   return arrayType(elementCount(type.shape), loweredType(layout, type.element));
 }
 
@@ -119,18 +119,27 @@ const storeVector: Lowering = (context, op, [, type]) => {
   const { b } = context;
   const [value, whole] = [b.ir.operand(op, 0), b.ir.operandType(op, 0) as VectorType];
   const [piece, addresses] = piecesOf(context, op, type as MemRefType, whole, 1);
-  const values = piece === whole ? [value] : b.ir.results(b.op(vector.toElements, [value], addresses.map(() => piece)));
+  const values =
+    piece === whole
+      ? [value]
+      : b.ir.results(
+          b.op(
+            vector.toElements,
+            [value],
+            addresses.map(() => piece),
+          ),
+        );
   for (const [i, address] of addresses.entries())
     llvm.buildStore(b, values[i], address.value, alignmentFor(context, op, type));
   return [];
 };
 
 /** New workgroup or private memory. The latter goes to the top of the function, so that it can be promoted. */
-export function allocate(context: Context, op: Op, type: MemRefType, space = spaceOf(type)): Value {
+function allocate(context: Context, op: Op, type: MemRefType): Value {
   const { b, layout } = context;
   const func = b.ir.enclosing(op, Trait.Function)!;
   const buffer = bufferType(context, op, type);
-  if (space === AddressSpace.Local) {
+  if (spaceOf(type) === AddressSpace.Local) {
     const name = defineShared(b, `${symbolName(b.ir, func)}_shared`, buffer);
     return castPointer(b, addressOfShared(b, name), loweredType(layout, type));
   }

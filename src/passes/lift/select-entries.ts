@@ -92,7 +92,7 @@ function isLinkable(ir: Ir, symbol: Op): boolean {
 
 /** Makes a kernel a plain function. */
 function demote(ir: Ir, kernel: Op): void {
-  const kernelOnly = ["gpu.kernel", "CConv", "known_block_size", nc.WORKGROUP_SIZE];
+  const kernelOnly = ["gpu.kernel", "CConv", nc.WORKGROUP_SIZE];
   ir.setAttrs(
     kernel,
     ir.attrs(kernel).filter((name) => !kernelOnly.includes(name)),
