@@ -5,17 +5,11 @@ import type { Block, Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { type Facts, only, outcomesOf, type Possible, union } from "./facts.ts";
+import { updateBeforeTest } from "./bottom-test.ts";
+import { type Facts, only, outcomesOf, union } from "./facts.ts";
 import { Follower } from "./follow.ts";
 import { readSwitch } from "./selector.ts";
-import type { Assign, Statement } from "./statement.ts";
-
-/** One way to the end of an op, with the statement that will set its results. */
-interface Arrival {
-  readonly values: readonly Value[];
-  readonly possible: readonly (Possible | undefined)[];
-  readonly assign: Assign;
-}
+import type { Arrival, Assign, Statement } from "./statement.ts";
 
 /** How control leaves statements: to the next op, off their end to an op further out, or only by jumps. */
 type Ending = "next" | "falls" | "jumps";
@@ -179,6 +173,7 @@ export class StatementBuilder {
     for (const [i, variable] of ir.args(before).entries())
       out.push({ kind: "declare", variable, initial: this.facts.resolve(ir.operand(op, i)) });
     const { statements } = this.body(before);
+    updateBeforeTest(ir, op, statements, this.arrivals.get(op) ?? []);
     dropFinal(statements, "continue");
     this.closed.add(before).add(ir.body(op, 1));
     out.push({ kind: "loop", op, bodies: [statements], hasBreak: this.arrivals.has(op) });

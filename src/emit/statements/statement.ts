@@ -1,5 +1,6 @@
 // A function as statements: what scf becomes in a language that has variables, `break`, `continue` and `return`.
 import type { Op, Value } from "../../ir/handles.ts";
+import type { Possible } from "./facts.ts";
 
 export type Statement = Compute | Declare | Assign | If | Switch | Loop | Jump;
 
@@ -19,6 +20,8 @@ export interface Declare {
 /** Copies all at once. It comes last before a jump, or before the end of the op whose results it sets. */
 export interface Assign {
   readonly kind: "assign";
+  /** The exception: it updates a loop's variables before the last test, which may use what was computed from them. */
+  readonly isEarly?: boolean;
   copies: { readonly variable: Value; readonly value: Value }[];
 }
 
@@ -52,4 +55,11 @@ export interface Loop {
 export interface Jump {
   readonly kind: "break" | "continue" | "return";
   readonly values: readonly Value[];
+}
+
+/** One way to the end of an op, with the statement that will set its results. */
+export interface Arrival {
+  values: readonly Value[];
+  readonly possible: readonly (Possible | undefined)[];
+  readonly assign: Assign;
 }

@@ -24,8 +24,9 @@ export class Body {
   indent = "  ";
   loopDepth = 0;
   private readonly expressions = new Map<Value, Expression>();
-  /** Values that read memory and wait for their use. */
+  /** The values that wait for their use and read memory, or a loop's variables. */
   private readonly waitingLoads = new Set<Value>();
+  private readonly waitingReads = new Set<Value>();
 
   constructor(
     readonly module: Module,
@@ -46,9 +47,18 @@ export class Body {
   }
 
   settleLoads(): void {
-    if (!this.waitingLoads.size) return;
-    for (const value of this.waitingLoads) this.bind(value, this.named(this.expressions.get(value)!, value));
-    this.waitingLoads.clear();
+    for (const value of this.waitingLoads) this.settle(value);
+  }
+
+  /** Computes now whatever would read one of these variables later. */
+  settleReads(variables: ReadonlySet<Value>): void {
+    for (const value of this.waitingReads) {
+      if (this.expressions.get(value)!.variables.some((each) => variables.has(each))) this.settle(value);
+    }
+  }
+
+  private settle(value: Value): void {
+    this.bind(value, this.named(this.use(value), value));
   }
 
   /** Takes the value's expression, for one use. Poison is zero. */
@@ -56,6 +66,7 @@ export class Body {
     const { ir } = this;
     const known = this.expressions.get(value);
     if (known?.readsMemory) this.waitingLoads.delete(value);
+    if (known?.variables.length) this.waitingReads.delete(value);
     if (known) return known;
     const bits = Number(ir.constantBits(value) ?? 0);
     const constant = this.module.constant(ir.type(value), bits, ir.definingOp(value)!);
@@ -101,9 +112,11 @@ export class Body {
   define(value: Value, expression: Expression): void {
     const { statements } = this.module;
     if (!statements.isUsed(value)) return;
-    const isName = !expression.readsMemory && !expression.isConstant && !/[ ([]/.test(expression.text);
-    const nests = statements.isUsedOnce(value, this.loopDepth) && expression.text.length <= LONGEST_NESTED;
-    if (nests && expression.readsMemory) this.waitingLoads.add(value);
+    const { readsMemory, variables, isConstant, text } = expression;
+    const isName = !readsMemory && !variables.length && !isConstant && !/[ ([]/.test(text);
+    const nests = statements.isUsedOnce(value, this.loopDepth) && text.length <= LONGEST_NESTED;
+    if (nests && readsMemory) this.waitingLoads.add(value);
+    if (nests && variables.length) this.waitingReads.add(value);
     this.bind(value, isName || nests ? expression : this.named(expression, value));
   }
 

@@ -11,6 +11,8 @@ export interface Expression {
   readonly readsMemory: boolean;
   /** The loop variables that it reads. */
   readonly variables: readonly Value[];
+  /** Those of a binary operator. */
+  readonly operands?: readonly Expression[];
   /** The same bits as an i32, where that is shorter than a conversion. */
   readonly signed?: Expression;
   /** The opposite of a condition, where that is simpler than a `!`. */
@@ -46,20 +48,11 @@ const BARE: Readonly<Record<string, readonly [readonly string[], readonly string
 };
 
 export function name(text: string, variables = NO_VARIABLES): Expression {
-  return {
-    text,
-    operator: "",
-    isConstant: false,
-    readsMemory: false,
-    variables,
-    signed: undefined,
-    negation: undefined,
-  };
+  return { ...compound(text, "", []), isConstant: false, variables };
 }
 
 export function literal(text: string, signed?: Expression): Expression {
-  const operator = text[0] === "-" ? "unary" : "";
-  return { text, operator, isConstant: true, readsMemory: false, variables: NO_VARIABLES, signed, negation: undefined };
+  return compound(text, text[0] === "-" ? "unary" : "", [], signed);
 }
 
 /** Text that is made of `parts`. */
@@ -77,7 +70,8 @@ export function compound(
     readsMemory ||= part.readsMemory;
     if (part.variables.length) variables = variables.concat(part.variables);
   }
-  return { text, operator, isConstant, readsMemory, variables, signed, negation: undefined };
+  const operands = operator && parts.length === 2 ? parts : undefined;
+  return { text, operator, isConstant, readsMemory, variables, operands, signed, negation: undefined };
 }
 
 function bracketed({ text, operator }: Expression, bare?: readonly string[]): string {
@@ -103,6 +97,12 @@ export function call(callee: string, ...args: Expression[]): Expression {
 /** A call to a function of the module, which is never constant. */
 export function userCall(callee: string, ...args: Expression[]): Expression {
   return { ...call(callee, ...args), isConstant: false };
+}
+
+/** `x = x + 1u` is written `x += 1u`. */
+export function assignment(target: Expression, { text, operator, operands }: Expression): string {
+  const isUpdate = operands?.[0].text === target.text && !COMPARISONS.includes(operator);
+  return `${target.text} ${isUpdate ? `${operator}= ${operands[1].text}` : `= ${text}`};`;
 }
 
 export function asSigned(word: Expression): Expression {

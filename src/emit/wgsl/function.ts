@@ -5,7 +5,7 @@ import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
 import { Body } from "./body.ts";
-import { name, not } from "./expression.ts";
+import { assignment, name, not } from "./expression.ts";
 import { unsignedLiteral } from "./literals.ts";
 import { type Context, writeOp } from "./ops.ts";
 import { packed, type Signature } from "./signature.ts";
@@ -36,8 +36,8 @@ export class FunctionWriter {
     this.declareParameters();
     const statements = module.statements.of(func);
     this.statements(statements);
-    // WGSL cannot see that control never gets here.
-    if (signature.result && statements.at(-1)?.kind !== "return") body.line(`return ${signature.result.type}();`);
+    // After a loop that has no `break`, WGSL cannot see that control never gets here.
+    if (signature.result && !endsInReturn(statements)) body.line(`return ${signature.result.type}();`);
     const stage = isKernel(ir, func) ? `@compute @workgroup_size(${workgroupSize(module, func)})\n` : "";
     const head = (parameters: string): string =>
       `fn ${module.symbolNames.get(func)}(${parameters})${signature.result ? ` -> ${signature.result.type}` : ""} {`;
@@ -132,7 +132,8 @@ export class FunctionWriter {
       if (copy.source.variables.some((each) => changed.has(each))) copy.source = body.named(copy.source, copy.value);
       changed.add(copy.variable);
     }
-    for (const { variable, source } of copies) body.line(`${body.use(variable).text} = ${source.text};`);
+    if (statement.isEarly) body.settleReads(changed);
+    for (const { variable, source } of copies) body.line(assignment(body.use(variable), source));
   }
 
   private jump(keyword: string, values: readonly Value[]): void {
@@ -201,4 +202,9 @@ export class FunctionWriter {
     body.loopDepth--;
     body.line("}");
   }
+}
+
+function endsInReturn(statements: readonly Statement[]): boolean {
+  const last = statements.at(-1);
+  return last?.kind === "return" || (last?.kind === "switch" && last.bodies.every(endsInReturn));
 }

@@ -5,7 +5,7 @@ import type { Op } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { f32, i32, type Type } from "../../ir/types.ts";
 import type { Body } from "./body.ts";
-import { call, compound, type Expression, name, userCall } from "./expression.ts";
+import { assignment, call, compound, type Expression, name, userCall } from "./expression.ts";
 import { compareExchangeHelper, signedExtremeHelper } from "./helpers.ts";
 import { floatLiteral, unsignedLiteral } from "./literals.ts";
 import { fromBits, type Module, toBits } from "./module.ts";
@@ -154,7 +154,7 @@ export class Memories {
     const word = this.storedType(memory) === ir.operandType(op, 0) ? value : toBits(f32, value);
     const element = this.element(body, op, 1);
     const isAtomic = ir.attrs(memory).has("atomic");
-    body.effect(isAtomic ? `${call("atomicStore", address(element), word).text};` : `${element.text} = ${word.text};`);
+    body.effect(isAtomic ? `${call("atomicStore", address(element), word).text};` : assignment(element, word));
   }
 
   atomic(body: Body, op: Op): void {

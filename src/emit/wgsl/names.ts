@@ -48,9 +48,9 @@ export class Names {
 
   constructor(private readonly outer?: Names) {}
 
-  /** An unused identifier, as close to the source's name as can be. */
+  /** An unused identifier, as close to the source's name as can be. A number says nothing, so it is not kept. */
   claim(wanted: string | undefined): string {
-    const base = wanted ? identifierFor(wanted) : `v${++this.temporaries}`;
+    const base = wanted && /\D/.test(wanted) ? identifierFor(wanted) : `v${++this.temporaries}`;
     let name = base;
     let suffix = this.suffixes.get(base) ?? 0;
     while (this.suffixes.has(name) || this.outer?.suffixes.has(name))

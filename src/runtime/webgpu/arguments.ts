@@ -25,10 +25,15 @@ export function refuse(parameter: Parameter, problem: string): never {
   throw new LaunchError(`parameter '${parameter.name}' ${problem}`);
 }
 
+function describe(given: unknown): string {
+  if (given === undefined || given === null) return "nothing";
+  if (typeof given !== "object") return `the ${typeof given} ${String(given)}`;
+  const kind = given.constructor?.name ?? "Object";
+  return `${/^[AEIO]/.test(kind) ? "an" : "a"} ${kind}`;
+}
+
 function expected(parameter: Parameter, wanted: string, given: unknown): never {
-  const shown =
-    typeof given === "object" && given ? `a ${given.constructor?.name}` : `the ${typeof given} ${String(given)}`;
-  return refuse(parameter, `takes ${wanted}, but got ${given === undefined ? "nothing" : shown}`);
+  return refuse(parameter, `takes ${wanted}, but got ${describe(given)}`);
 }
 
 const bytesOf = (view: ArrayBufferView): Uint8Array => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);

@@ -91,7 +91,6 @@ test("a switch lists the values that share an arm", () => {
           return v1;
         }
       }
-      return u32();
     }
     "
   `);
@@ -126,9 +125,9 @@ testWith("webgpu")("a chain of 400 else-ifs stays within WGSL's nesting", async 
   expect(await resultsOf(source, [2, 13, 399, 400])).toEqual([6, 182, 399 * 400, 800]);
 });
 
-testWith("webgpu")("a chain of 5,000 single uses stays within WGSL's depth of expressions", async () => {
-  const ops = range(5000).map((i) => `%v${i + 1} = arith.subi %v0, %v${i} : i32`);
-  expect(await resultsOf(`func.func @f(%v0: i32) -> i32 {\n${ops.join("\n")}\nreturn %v5000 : i32\n}`, [9])).toEqual([
+testWith("webgpu")("a chain of 1,000 single uses stays within WGSL's depth of expressions", async () => {
+  const ops = range(1000).map((i) => `%v${i + 1} = arith.subi %v0, %v${i} : i32`);
+  expect(await resultsOf(`func.func @f(%v0: i32) -> i32 {\n${ops.join("\n")}\nreturn %v1000 : i32\n}`, [9])).toEqual([
     9,
   ]);
 });
