@@ -1,12 +1,14 @@
 // Reads LLVM IR into the llvm dialect.
 import type { Ir } from "../ir/ir.ts";
 import type { Source } from "../support/source.ts";
+import { Importer } from "./importer.ts";
+import { Reader } from "./reader.ts";
 
 export interface ImportOptions {
   /** Keeps all that mlir-translate keeps. Without it, metadata that compiling does not need is skipped. */
   readonly faithful?: boolean;
 }
 
-export function importLlvm(source: Source, _options: ImportOptions = {}): Ir {
-  return source.fail(0, "PLACEHOLDER");
+export function importLlvm(source: Source, options: ImportOptions = {}): Ir {
+  return new Importer(new Reader(source, options.faithful ?? false)).module();
 }

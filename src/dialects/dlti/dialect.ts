@@ -26,12 +26,17 @@ function parseEntry(p: AttrParser): LayoutEntry {
   if (!p.sees("#")) return parsePair(p, "=");
   const { at } = p;
   const attr = p.attribute();
-  return attr.kind === "dialect" && attr.def === entryDef ? (attr.params.entry as LayoutEntry) : p.fail("expected a data layout entry", at);
+  return attr.kind === "dialect" && attr.def === entryDef
+    ? (attr.params.entry as LayoutEntry)
+    : p.fail("expected a data layout entry", at);
 }
 
 function parseAttr(p: AttrParser, mnemonic: string): Attr | undefined {
   const { at } = p;
-  if (mnemonic === "dl_entry") return dialectAttr(entryDef, { entry: p.list("<", ">", () => parsePair(p, ","))[0] ?? p.fail("expected a key", at) });
+  if (mnemonic === "dl_entry")
+    return dialectAttr(entryDef, {
+      entry: p.list("<", ">", () => parsePair(p, ","))[0] ?? p.fail("expected a key", at),
+    });
   if (mnemonic !== "dl_spec") return undefined;
   const entries = p.list("<", ">", () => parseEntry(p));
   const keys = entries.map(([key]) => key);

@@ -6,7 +6,8 @@ import { quote } from "../../ir/interned.ts";
 const specDef: AttrDef = {
   name: "dlti.dl_spec",
   spell(params, inner) {
-    const entry = ([key, value]: LayoutEntry): string => `${typeof key === "string" ? quote(key) : inner(key)} = ${inner(value)}`;
+    const entry = ([key, value]: LayoutEntry): string =>
+      `${typeof key === "string" ? quote(key) : inner(key)} = ${inner(value)}`;
     return `<${(params.entries as readonly LayoutEntry[]).map(entry).join(", ")}>`;
   },
 };

@@ -14,8 +14,7 @@ import { memberType } from "./types.ts";
 
 /** One index of a getelementptr. Both are numbers in TypeScript, so they are told apart by name. */
 export type GepIndex =
-  | { readonly constant: number; readonly value?: undefined }
-  | { readonly value: Value; readonly constant?: undefined };
+  { readonly constant: number; readonly value?: undefined } | { readonly value: Value; readonly constant?: undefined };
 
 /** The integer that `value` is, read signed, if it is a scalar constant that a number holds exactly. */
 export function constantInteger(ir: Ir, value: Value): number | undefined {
@@ -30,12 +29,15 @@ export function constantInteger(ir: Ir, value: Value): number | undefined {
 /** An operand that is a constant counts as a constant index. */
 export function gepIndices(ir: Ir, gep: Op): GepIndex[] {
   let next = 1;
-  return ir.attrs(gep).ints("rawConstantIndices")!.map((raw) => {
-    if (raw !== DYNAMIC_INDEX) return { constant: raw };
-    const value = ir.operand(gep, next++);
-    const known = constantInteger(ir, value);
-    return known === undefined ? { value } : { constant: known };
-  });
+  return ir
+    .attrs(gep)
+    .ints("rawConstantIndices")!
+    .map((raw) => {
+      if (raw !== DYNAMIC_INDEX) return { constant: raw };
+      const value = ir.operand(gep, next++);
+      const known = constantInteger(ir, value);
+      return known === undefined ? { value } : { constant: known };
+    });
 }
 
 /** What a getelementptr adds to its base: `offset` bytes, and each value, read signed, times its stride. */

@@ -17,7 +17,11 @@ function containerType(member: string): Directive {
       const type = p.type();
       const place = state.attrs.ints("position")!;
       fields.setType("container", type);
-      fields.setType(member, typeAtPosition(type, place) ?? p.fail(`position out of bounds: '${type}' has no member [${place.join(", ")}]`, at));
+      fields.setType(
+        member,
+        typeAtPosition(type, place) ??
+          p.fail(`position out of bounds: '${type}' has no member [${place.join(", ")}]`, at),
+      );
     },
     print: (p, op) => p.typeOf(p.ir.operand(op, 0)).write(" "),
   };
@@ -78,15 +82,21 @@ export const shufflevector = defineOp("llvm.shufflevector", {
       parse(p, state, fields) {
         const type = p.type();
         fields.setType("v1", type);
-        fields.setType("res", shuffledType(type, state.attrs.ints("mask")!) ?? p.fail("expected an LLVM compatible vector type and a mask", state.at));
+        fields.setType(
+          "res",
+          shuffledType(type, state.attrs.ints("mask")!) ??
+            p.fail("expected an LLVM compatible vector type and a mask", state.at),
+        );
       },
       print: (p, op) => p.typeOf(p.ir.operand(op, 0)).write(" "),
     },
   }),
   verify(ir, op) {
     const [input, mask] = [ir.operandType(op, 0), ir.attrs(op).ints("mask")!];
-    if (input.kind !== "vector" || ir.resultType(op) !== shuffledType(input, mask)) return "must give one lane for each in its mask";
-    if (input.scalable.length && mask.some((lane) => lane !== 0)) return "expected a splat operation for scalable vectors";
+    if (input.kind !== "vector" || ir.resultType(op) !== shuffledType(input, mask))
+      return "must give one lane for each in its mask";
+    if (input.scalable.length && mask.some((lane) => lane !== 0))
+      return "expected a splat operation for scalable vectors";
     return mask.some((lane) => lane >= 2 * input.length) ? "has a mask that is out of range" : undefined;
   },
 });

@@ -1,5 +1,14 @@
 // LLVM's arithmetic, casts, comparisons and select. Each names the arith op that computes the same.
-import { boolLike, boolShapedAs, enumAttr, flagsAttr, sameAs, typeSpec, unitFlag, type ValueSpec } from "../../ir/constraints.ts";
+import {
+  boolLike,
+  boolShapedAs,
+  enumAttr,
+  flagsAttr,
+  sameAs,
+  typeSpec,
+  unitFlag,
+  type ValueSpec,
+} from "../../ir/constraints.ts";
 import type { Enumeration } from "../../ir/dialect-attributes.ts";
 import { defineOp, type OpDef, Trait } from "../../ir/op-def.ts";
 import { scalarOf, type Type, widthOf } from "../../ir/types.ts";
@@ -72,9 +81,16 @@ function quotedPredicate(family: Enumeration): Directive {
     parse(p, state) {
       const { at } = p;
       const text = p.string();
-      state.set("predicate", predicates.get(text) ?? p.fail(`'${text}' is an incorrect value of the 'predicate' attribute`, at));
+      state.set(
+        "predicate",
+        predicates.get(text) ?? p.fail(`'${text}' is an incorrect value of the 'predicate' attribute`, at),
+      );
     },
-    print: (p, op) => p.write('"').write(spelling(p.ir.attrs(op).keyword("predicate")!)).write('"'),
+    print: (p, op) =>
+      p
+        .write('"')
+        .write(spelling(p.ir.attrs(op).keyword("predicate")!))
+        .write('"'),
   };
 }
 
@@ -90,7 +106,10 @@ function comparison(name: string, type: ValueSpec, twin: OpDef, flags?: Flags): 
   });
 }
 
-const comparable = typeSpec("integer, pointer or a vector of them", (type) => integers.accepts(type) || pointers.accepts(type));
+const comparable = typeSpec(
+  "integer, pointer or a vector of them",
+  (type) => integers.accepts(type) || pointers.accepts(type),
+);
 
 /** Its twin takes integers only. */
 export const icmp = comparison("icmp", comparable, arith.cmpi);
@@ -116,12 +135,25 @@ export const freeze = defineOp("llvm.freeze", {
 
 const castSyntax = (flags?: Flags): string => `${withFlags("$in", flags)} attr-dict \`:\` type($in) \`to\` type($out)`;
 
-function conversion(name: string, from: ValueSpec, to: ValueSpec, member: Member & { compatible?: typeof widens } = {}): OpDef {
+function conversion(
+  name: string,
+  from: ValueSpec,
+  to: ValueSpec,
+  member: Member & { compatible?: typeof widens } = {},
+): OpDef {
   return cast(`llvm.${name}`, { from, to, syntax: castSyntax(member.flags), ...member });
 }
 
-export const trunc = conversion("trunc", integers, integers, { twin: arith.trunci, flags: overflowFlags, compatible: narrows });
-export const zext = conversion("zext", integers, integers, { twin: arith.extui, flags: nonNegativeFlag, compatible: widens });
+export const trunc = conversion("trunc", integers, integers, {
+  twin: arith.trunci,
+  flags: overflowFlags,
+  compatible: narrows,
+});
+export const zext = conversion("zext", integers, integers, {
+  twin: arith.extui,
+  flags: nonNegativeFlag,
+  compatible: widens,
+});
 export const sext = conversion("sext", integers, integers, { twin: arith.extsi, compatible: widens });
 export const fptrunc = conversion("fptrunc", floats, floats, { twin: arith.truncf });
 export const fpext = conversion("fpext", floats, floats, { twin: arith.extf });

@@ -55,7 +55,13 @@ function parseBundles(p: Parser, state: OpState): Value[] {
   });
   if (!bundles.length) return [];
   state.set("op_bundle_tags", arrayAttr(bundles.map(({ tag }) => tag)));
-  state.set("op_bundle_sizes", denseArrayAttr(i32, bundles.map(({ operands }) => operands.length)));
+  state.set(
+    "op_bundle_sizes",
+    denseArrayAttr(
+      i32,
+      bundles.map(({ operands }) => operands.length),
+    ),
+  );
   return bundles.flatMap(({ operands }) => operands);
 }
 
@@ -113,7 +119,9 @@ function calleeFault(ir: Ir, op: Op, lookup: (name: string) => Op | undefined): 
   const name = ir.attrs(op).symbol("callee");
   const args = unbundledOperands(ir, op);
   if (name === undefined) {
-    return args.length && isPointer(ir.type(args[0])) ? undefined : "must have either a `callee` attribute or a pointer to call";
+    return args.length && isPointer(ir.type(args[0]))
+      ? undefined
+      : "must have either a `callee` attribute or a pointer to call";
   }
   const callee = lookup(name);
   if (!callee) return `'${name}' does not reference a symbol in the current scope`;
@@ -152,7 +160,8 @@ export const call = defineOp("llvm.call", {
       const target = p.sees("%") ? p.operand() : undefined;
       if (!target) state.set("callee", symbolAttr(p.symbol()));
       const args = p.list("(", ")", () => p.operand());
-      if (p.accept("vararg")) state.set("var_callee_type", typeAttr(p.list("(", ")", () => p.type())[0] ?? p.expected("a type")));
+      if (p.accept("vararg"))
+        state.set("var_callee_type", typeAttr(p.list("(", ")", () => p.type())[0] ?? p.expected("a type")));
       const bundled = parseBundles(p, state);
       p.attrDict(state);
       p.expect(":");
@@ -220,7 +229,9 @@ export const assume = defineOp("llvm.intr.assume", {
       p.attrDict(state);
     },
     print(p, op) {
-      p.write(" ").value(p.ir.operand(op, 0)).write(" ");
+      p.write(" ")
+        .value(p.ir.operand(op, 0))
+        .write(p.ir.attr(op, "op_bundle_tags") ? " " : "");
       printBundles(p, op, "").write(" : i1").attrDict(op, BUNDLES);
     },
   }),

@@ -18,7 +18,9 @@ function constantFault(value: Attr, type: Type): string | undefined {
       return type.kind === "int" ? undefined : "expected integer type";
     case "float":
       if (type.kind === "float" || type.kind === "opaque") return undefined;
-      return widthOf(scalarOf(type)) === value.type.width ? undefined : `expected float type or an integer of width ${value.type.width}`;
+      return widthOf(scalarOf(type)) === value.type.width
+        ? undefined
+        : `expected float type or an integer of width ${value.type.width}`;
     case "string": {
       const fits = type.kind === "array" && type.length === value.value.length && widthOf(type.element) === 8;
       return fits ? undefined : `expected array type of ${value.value.length} i8 elements for the string constant`;
@@ -26,11 +28,15 @@ function constantFault(value: Attr, type: Type): string | undefined {
     case "dense": {
       const [{ count, scalar }, given] = [flattened(type), elementCount(value.type.shape!)];
       if (scalar === type) return "expected vector or array type";
-      return count === given ? undefined : `type and attribute have a different number of elements: ${count} vs. ${given}`;
+      return count === given
+        ? undefined
+        : `type and attribute have a different number of elements: ${count} vs. ${given}`;
     }
     case "array":
       if (!isAggregate(type)) return "expected array or struct type for array attribute";
-      return value.elements.length === memberCount(type) ? undefined : `expected array attribute of size ${memberCount(type)}`;
+      return value.elements.length === memberCount(type)
+        ? undefined
+        : `expected array attribute of size ${memberCount(type)}`;
     default:
       return value.kind === "opaque" ? undefined : "only supports integer, float, string or elements attributes";
   }

@@ -54,7 +54,9 @@ export function attrContents(attr: Attr, type: Type): Contents | undefined {
       if (attr.isSplat && !attr.bits[0]) return { kind: "zero", type };
       let next = 0;
       const fill = (part: Type): Contents | undefined =>
-        memberCount(part) ? mapMembers(part, fill) : { kind: "scalar", type: part, bits: converted(attr.at(next++), attr.type.element, part) };
+        memberCount(part)
+          ? mapMembers(part, fill)
+          : { kind: "scalar", type: part, bits: converted(attr.at(next++), attr.type.element, part) };
       return fill(type);
     }
     default:
@@ -117,7 +119,11 @@ function addressContents(ir: Ir, last: Op): Contents | undefined {
   const [type, layout] = [ir.resultType(last), dataLayoutOf(ir, last)];
   let offset = 0;
   let op: Op | undefined = last;
-  for (; op && [getelementptr, addrspacecast, ptrtoint, inttoptr].includes(ir.def(op)); op = ir.definingOp(ir.operand(op, 0))) {
+  for (
+    ;
+    op && [getelementptr, addrspacecast, ptrtoint, inttoptr].includes(ir.def(op));
+    op = ir.definingOp(ir.operand(op, 0))
+  ) {
     const step = ir.def(op) === getelementptr ? gepDisplacement(ir, op, layout) : undefined;
     if (step?.terms.length || ir.resultType(op).kind === "vector") return undefined;
     offset += step?.offset ?? 0;
@@ -133,8 +139,16 @@ function addressContents(ir: Ir, last: Op): Contents | undefined {
 export function initialContents(ir: Ir, global: Op): Contents | undefined {
   const [value, body] = [ir.attr(global, "value"), ir.body(global)];
   if (!value && !body) return undefined;
-  const contents = value ? attrContents(value, ir.attrs(global).typeAt("global_type")!) : contentsOf(ir, ir.operand(ir.lastOp(body)!, 0));
-  return contents ?? ir.fail(global, `the initializer of '${symbolName(ir, global)}' is not made of numbers and addresses; compute it at run time`);
+  const contents = value
+    ? attrContents(value, ir.attrs(global).typeAt("global_type")!)
+    : contentsOf(ir, ir.operand(ir.lastOp(body)!, 0));
+  return (
+    contents ??
+    ir.fail(
+      global,
+      `the initializer of '${symbolName(ir, global)}' is not made of numbers and addresses; compute it at run time`,
+    )
+  );
 }
 
 /** An address that belongs `at` a byte offset. */
@@ -146,7 +160,10 @@ export interface Relocation {
 }
 
 /** The bytes in memory. Padding, undefined parts and the places of addresses are zero. */
-export function contentsBytes(contents: Contents, layout: DataLayout): { bytes: Uint8Array; relocations: Relocation[] } {
+export function contentsBytes(
+  contents: Contents,
+  layout: DataLayout,
+): { bytes: Uint8Array; relocations: Relocation[] } {
   const bytes = new Uint8Array(layout.stride(contents.type));
   const relocations: Relocation[] = [];
   const put = (bits: Bits, at: number, size: number): void => {
@@ -175,5 +192,8 @@ function memberOffset(type: Type, index: number, layout: DataLayout): number {
 
 function packedLanes(lanes: readonly Contents[], layout: DataLayout): bigint {
   const mostSignificantFirst = layout.bigEndian ? lanes : [...lanes].reverse();
-  return mostSignificantFirst.reduce((bits, lane) => (bits << BigInt(widthOf(lane.type))) | BigInt(lane.kind === "scalar" ? lane.bits : 0), 0n);
+  return mostSignificantFirst.reduce(
+    (bits, lane) => (bits << BigInt(widthOf(lane.type))) | BigInt(lane.kind === "scalar" ? lane.bits : 0),
+    0n,
+  );
 }

@@ -1,5 +1,12 @@
 // Branches and returns.
-import { attrOfKind, exactly, integerArrayAttr, optional, optionalAttr, signlessInteger } from "../../ir/constraints.ts";
+import {
+  attrOfKind,
+  exactly,
+  integerArrayAttr,
+  optional,
+  optionalAttr,
+  signlessInteger,
+} from "../../ir/constraints.ts";
 import { signatureOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -65,7 +72,10 @@ export const switchOp = defineOp("llvm.switch", {
       const width = widthOf(p.ir.operandType(op, 0));
       p.write(" ").typedValues(p.ir.operands(op)).write(", ").edge(p.ir.edge(op, 0)).write(" [");
       for (const [i, bits] of caseValues(p.ir, op).entries()) {
-        p.write(i ? "," : "").newline(1).write(`${toSigned(bits, width)}: `).edge(p.ir.edge(op, i + 1));
+        p.write(i ? "," : "")
+          .newline(1)
+          .write(`${toSigned(bits, width)}: `)
+          .edge(p.ir.edge(op, i + 1));
       }
       p.newline().write("]").attrDict(op, SHOWN);
     },

@@ -1,6 +1,16 @@
 // Registers the llvm dialect.
 import { type Dialect, opsAmong } from "../../text/registry.ts";
-import * as ops from "./index.ts";
+import * as llvm from "./index.ts";
+import { RecordDef } from "./record.ts";
 import { parseType } from "./types.ts";
 
-export const llvmDialect: Dialect = { name: "llvm", ops: opsAmong(ops), parseType };
+const records = new Map(
+  Object.values(llvm.records).flatMap((each) => (each instanceof RecordDef ? [[each.mnemonic, each] as const] : [])),
+);
+
+export const llvmDialect: Dialect = {
+  name: "llvm",
+  ops: opsAmong(llvm),
+  parseType,
+  parseAttr: (p, mnemonic) => records.get(mnemonic)?.read(p),
+};

@@ -1,5 +1,14 @@
 // The intrinsics that touch memory, mark it, trap or carry debug info.
-import { anyAttr, attrOfKind, exactly, integerAttr, optional, optionalAttr, sameAs, signlessInteger } from "../../ir/constraints.ts";
+import {
+  anyAttr,
+  attrOfKind,
+  exactly,
+  integerAttr,
+  optional,
+  optionalAttr,
+  sameAs,
+  signlessInteger,
+} from "../../ir/constraints.ts";
 import { type OpDef, type OpSpec, Trait } from "../../ir/op-def.ts";
 import { i1, i8, i32, i64, pointerType } from "../../ir/types.ts";
 import { attrLists } from "../func/index.ts";
@@ -29,10 +38,21 @@ export const lifetimeEnd = intrinsic("lifetime.end", ON_POINTER);
 export const stackrestore = intrinsic("stackrestore", ON_POINTER);
 export const vastart = intrinsic("vastart", ON_POINTER);
 export const vaend = intrinsic("vaend", ON_POINTER);
-export const launderInvariantGroup = intrinsic("launder.invariant.group", { ...ON_POINTER, results: { res: sameAs("ptr") } });
-export const stripInvariantGroup = intrinsic("strip.invariant.group", { ...ON_POINTER, results: { res: sameAs("ptr") }, traits: Trait.Pure });
+export const launderInvariantGroup = intrinsic("launder.invariant.group", {
+  ...ON_POINTER,
+  results: { res: sameAs("ptr") },
+});
+export const stripInvariantGroup = intrinsic("strip.invariant.group", {
+  ...ON_POINTER,
+  results: { res: sameAs("ptr") },
+  traits: Trait.Pure,
+});
 export const stacksave = intrinsic("stacksave", { results: { res: pointer }, syntax: "attr-dict `:` type($res)" });
-export const threadlocalAddress = intrinsic("threadlocal.address", { operands: { global: pointer }, results: { res: pointer }, traits: Trait.Pure });
+export const threadlocalAddress = intrinsic("threadlocal.address", {
+  operands: { global: pointer },
+  results: { res: pointer },
+  traits: Trait.Pure,
+});
 
 export const vacopy = intrinsic("vacopy", {
   operands: { dest: pointer, src: pointer },
@@ -57,7 +77,10 @@ export const prefetch = intrinsic("prefetch", {
   operands: { addr: pointer },
 });
 
-export const noaliasScopeDecl = intrinsic("experimental.noalias.scope.decl", { attrs: { scope: anyAttr }, syntax: "$scope attr-dict" });
+export const noaliasScopeDecl = intrinsic("experimental.noalias.scope.decl", {
+  attrs: { scope: anyAttr },
+  syntax: "$scope attr-dict",
+});
 
 export const maskedLoad = intrinsic("masked.load", {
   attrs: { alignment: integerAttr(i32), nontemporal: optionalAttr(attrOfKind("unit")) },

@@ -36,7 +36,10 @@ export const linkage = new Enumeration({
 
 export const visibility = new Enumeration({ cases: ["default", "hidden", "protected"], generic: i64 });
 export const unnamedAddress = new Enumeration({ cases: ["", "local_unnamed_addr", "unnamed_addr"], generic: i64 });
-export const tailCall = new Enumeration({ cases: ["none", "tail", "musttail", "notail"], generic: "llvm.tailcallkind" });
+export const tailCall = new Enumeration({
+  cases: ["none", "tail", "musttail", "notail"],
+  generic: "llvm.tailcallkind",
+});
 export const asmDialect = new Enumeration({ cases: ["att", "intel"], generic: i64 });
 
 export const comdatKind = new Enumeration({
@@ -57,7 +60,10 @@ export const callingConvention = new Enumeration({
   cases: Object.fromEntries([
     ...numbered(0, "ccc"),
     ...numbered(8, "fastcc coldcc cc_10 cc_11"),
-    ...numbered(13, "anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc"),
+    ...numbered(
+      13,
+      "anyregcc preserve_mostcc preserve_allcc swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc",
+    ),
     ...numbered(64, "x86_stdcallcc x86_fastcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc msp430_intrcc x86_thiscallcc"),
     ...numbered(71, "ptx_kernelcc ptx_devicecc"),
     ...numbered(

@@ -10,5 +10,6 @@ export * from "./effects.ts";
 export * from "./enumerations.ts";
 export * from "./intrinsics.ts";
 export * from "./memory.ts";
+export * as records from "./records.ts";
 export * from "./symbols.ts";
 export { isAggregate, memberCount, memberType, targetType, typeAtPosition, voidType } from "./types.ts";

@@ -20,7 +20,11 @@ export function intrinsic(name: string, spec: OpSpec): OpDef {
 /** One that is spelt as a call. */
 function called(name: string, spec: OpSpec): OpDef {
   const operands = Object.keys(spec.operands ?? {}).map((each) => `$${each}`);
-  return intrinsic(name, { traits: LANEWISE, syntax: CALL_SYNTAX.replace("custom<Operands>", () => operands.join(" `,` ")), ...spec });
+  return intrinsic(name, {
+    traits: LANEWISE,
+    syntax: CALL_SYNTAX.replace("custom<Operands>", () => operands.join(" `,` ")),
+    ...spec,
+  });
 }
 
 /** One whose operands all have the type of its result. */
@@ -50,7 +54,13 @@ export const fshl = uniform("fshl", 3, integers, int.funnelLeft);
 export const fshr = uniform("fshr", 3, integers, int.funnelRight);
 
 function withPoisonFlag(name: string, flag: string, twin: OpDef): OpDef {
-  return intrinsic(name, { attrs: { [flag]: integerAttr(i1) }, operands: { in: sameAs("res") }, results: { res: integers }, traits: LANEWISE, twin });
+  return intrinsic(name, {
+    attrs: { [flag]: integerAttr(i1) },
+    operands: { in: sameAs("res") },
+    results: { res: integers },
+    traits: LANEWISE,
+    twin,
+  });
 }
 
 export const abs = withPoisonFlag("abs", "is_int_min_poison", math.absi);
@@ -137,10 +147,16 @@ export const isFpclass = intrinsic("is.fpclass", {
 });
 
 const reduced = { results: { res: sameAs("in", scalarOf) }, traits: Trait.Pure };
-const integerReduction = (name: string): OpDef => intrinsic(`vector.reduce.${name}`, { operands: { in: vector }, ...reduced });
-const floatReduction = (name: string): OpDef => called(`vector.reduce.${name}`, { attrs: fastMathAttrs, operands: { in: vector }, ...reduced });
+const integerReduction = (name: string): OpDef =>
+  intrinsic(`vector.reduce.${name}`, { operands: { in: vector }, ...reduced });
+const floatReduction = (name: string): OpDef =>
+  called(`vector.reduce.${name}`, { attrs: fastMathAttrs, operands: { in: vector }, ...reduced });
 const accumulation = (name: string): OpDef =>
-  intrinsic(`vector.reduce.${name}`, { attrs: fastMathAttrs, operands: { start_value: floats, in: vector }, ...reduced });
+  intrinsic(`vector.reduce.${name}`, {
+    attrs: fastMathAttrs,
+    operands: { start_value: floats, in: vector },
+    ...reduced,
+  });
 
 export const vectorReduceAdd = integerReduction("add");
 export const vectorReduceMul = integerReduction("mul");
@@ -160,8 +176,14 @@ export const vectorReduceFmul = accumulation("fmul");
 
 const pure = (name: string, spec: OpSpec): OpDef => intrinsic(name, { traits: Trait.Pure, ...spec });
 
-export const vectorInterleave2 = pure("vector.interleave2", { operands: { vec1: vector, vec2: sameAs("vec1") }, results: { res: vector } });
-export const vectorDeinterleave2 = pure("vector.deinterleave2", { operands: { vec: vector }, results: { res: aggregate } });
+export const vectorInterleave2 = pure("vector.interleave2", {
+  operands: { vec1: vector, vec2: sameAs("vec1") },
+  results: { res: vector },
+});
+export const vectorDeinterleave2 = pure("vector.deinterleave2", {
+  operands: { vec: vector },
+  results: { res: aggregate },
+});
 export const stepvector = pure("stepvector", { results: { res: vector }, syntax: "attr-dict `:` type($res)" });
 export const vscale = pure("vscale", { results: { res: signlessInteger } });
 export const isConstant = pure("is.constant", { operands: { val: llvmType }, results: { res: signlessInteger } });

@@ -1,4 +1,6 @@
 // The ops that make, address and access memory.
+
+import { denseArrayAttr, typeAttr } from "../../ir/attributes.ts";
 import {
   anyType,
   attrOfKind,
@@ -13,7 +15,6 @@ import {
   variadic,
 } from "../../ir/constraints.ts";
 import type { Op } from "../../ir/handles.ts";
-import { denseArrayAttr, typeAttr } from "../../ir/attributes.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { defineOp, Trait } from "../../ir/op-def.ts";
 import { i1, i32, i64, scalarOf, structType, type Type, widthOf } from "../../ir/types.ts";
@@ -33,14 +34,17 @@ export const alloca = defineOp("llvm.alloca", {
   operands: { arraySize: signlessInteger },
   results: { res: pointer },
   traits: Trait.Allocates,
-  syntax: format("(`inalloca` $inalloca^)? $arraySize `x` custom<Element> attr-dict `` custom<NoZero> `:` functional-type($arraySize, $res)", {
-    Element: elementType,
-    // An alignment of zero means none.
-    NoZero: {
-      parse: (_, state) => state.attrs.int("alignment") === 0 && state.set("alignment", undefined),
-      print() {},
+  syntax: format(
+    "(`inalloca` $inalloca^)? $arraySize `x` custom<Element> attr-dict `` custom<NoZero> `:` functional-type($arraySize, $res)",
+    {
+      Element: elementType,
+      // An alignment of zero means none.
+      NoZero: {
+        parse: (_, state) => state.attrs.int("alignment") === 0 && state.set("alignment", undefined),
+        print() {},
+      },
     },
-  }),
+  ),
 });
 
 /** In `rawConstantIndices`, stands for the next operand. */
@@ -76,13 +80,17 @@ function indexFault(ir: Ir, op: Op): string | undefined {
   for (let i = 0; i < raw.length; i++) {
     if (raw[i] === DYNAMIC_INDEX) dynamic++;
     if (!i) continue;
-    if (type.kind === "struct" && raw[i] === DYNAMIC_INDEX) return `expected index ${i} indexing a struct to be constant`;
-    if (type.kind === "struct" && (raw[i] < 0 || raw[i] >= memberCount(type))) return `index ${i} indexing a struct is out of bounds`;
+    if (type.kind === "struct" && raw[i] === DYNAMIC_INDEX)
+      return `expected index ${i} indexing a struct to be constant`;
+    if (type.kind === "struct" && (raw[i] < 0 || raw[i] >= memberCount(type)))
+      return `index ${i} indexing a struct is out of bounds`;
     const member = memberType(type, raw[i]);
     if (!member) return `type '${type}' cannot be indexed (index #${i})`;
     type = member;
   }
-  return dynamic === ir.operandCount(op) - 1 ? undefined : "expected as many dynamic indices as specified in 'rawConstantIndices'";
+  return dynamic === ir.operandCount(op) - 1
+    ? undefined
+    : "expected as many dynamic indices as specified in 'rawConstantIndices'";
 }
 
 export const getelementptr = defineOp("llvm.getelementptr", {
@@ -104,7 +112,12 @@ const syncscope = optionalAttr(attrOfKind("string"));
 export const aliasAttrs = { access_groups: list, alias_scopes: list, noalias_scopes: list, tbaa: list };
 
 const accessAttrs = { ...aliasAttrs, alignment: optionalAttr(integerAttr(i64)), volatile_: unitFlag, syncscope };
-const plainAccessAttrs = { ...accessAttrs, nontemporal: unitFlag, invariantGroup: unitFlag, ordering: flagsAttr(ordering) };
+const plainAccessAttrs = {
+  ...accessAttrs,
+  nontemporal: unitFlag,
+  invariantGroup: unitFlag,
+  ordering: flagsAttr(ordering),
+};
 
 const VOLATILE = "(`volatile` $volatile_^)?";
 const SCOPE = "(`syncscope` `(` $syncscope^ `)`)?";
@@ -166,8 +179,11 @@ export const cmpxchg = defineOp("llvm.cmpxchg", {
   verify(ir, op) {
     const [success, failure] = ["success_ordering", "failure_ordering"].map((name) => ir.attrs(op).keyword(name));
     if (!isAtomicType(ir.operandType(op, 2))) return "unexpected LLVM IR type";
-    if (isWeakerThanMonotonic(success) || isWeakerThanMonotonic(failure)) return "ordering must be at least 'monotonic'";
-    return failure === "release" || failure === "acq_rel" ? "failure ordering cannot be 'release' or 'acq_rel'" : undefined;
+    if (isWeakerThanMonotonic(success) || isWeakerThanMonotonic(failure))
+      return "ordering must be at least 'monotonic'";
+    return failure === "release" || failure === "acq_rel"
+      ? "failure ordering cannot be 'release' or 'acq_rel'"
+      : undefined;
   },
 });
 

@@ -52,17 +52,30 @@ function printComdat(p: Printer, op: Op): Printer {
 }
 
 const FUNCTION_KEYWORDS = ["linkage", "visibility_", "unnamed_addr", "CConv"];
-const FUNCTION_SHOWN = [...FUNCTION_KEYWORDS, "sym_name", "function_type", "arg_attrs", "res_attrs", "comdat", "vscale_range"];
+const FUNCTION_SHOWN = [
+  ...FUNCTION_KEYWORDS,
+  "sym_name",
+  "function_type",
+  "arg_attrs",
+  "res_attrs",
+  "comdat",
+  "vscale_range",
+];
 
 function functionFault(ir: Ir, op: Op): string | undefined {
   const attrs = ir.attrs(op);
   const link = attrs.keyword("linkage");
   if (link === "common") return "functions cannot have 'common' linkage";
   if (isDeclaration(ir, op)) {
-    return !link || link === "extern_weak" ? undefined : "external functions must have 'external' or 'extern_weak' linkage";
+    return !link || link === "extern_weak"
+      ? undefined
+      : "external functions must have 'external' or 'extern_weak' linkage";
   }
-  if (attrs.has("no_inline") && attrs.has("always_inline")) return "no_inline and always_inline attributes are incompatible";
-  return attrs.has("optimize_none") && !attrs.has("no_inline") ? "with optimize_none must also be no_inline" : undefined;
+  if (attrs.has("no_inline") && attrs.has("always_inline"))
+    return "no_inline and always_inline attributes are incompatible";
+  return attrs.has("optimize_none") && !attrs.has("no_inline")
+    ? "with optimize_none must also be no_inline"
+    : undefined;
 }
 
 export const func = defineOp("llvm.func", {
@@ -70,7 +83,10 @@ export const func = defineOp("llvm.func", {
     ...linkedAttrs,
     ...placementAttrs,
     ...attrLists,
-    function_type: attrSpec("type attribute of LLVM function type", (attr) => attr.kind === "type" && attr.value.kind === "llvm-function"),
+    function_type: attrSpec(
+      "type attribute of LLVM function type",
+      (attr) => attr.kind === "type" && attr.value.kind === "llvm-function",
+    ),
     sym_visibility: symbolVisibility,
     CConv: flagsAttr(callingConvention),
     ...unitFlags(`convergent no_inline always_inline inline_hint no_unwind will_return optimize_none arm_streaming
@@ -88,7 +104,8 @@ export const func = defineOp("llvm.func", {
       for (const name of FUNCTION_KEYWORDS) parseOptionalKeyword(p, state, name);
       state.set("sym_name", stringAttr(p.symbol()));
       const { args, inputs, results, variadic } = parseSignature(p, state, true);
-      if (results.length > 1) p.fail("failed to construct function type: expected zero or one function result", state.at);
+      if (results.length > 1)
+        p.fail("failed to construct function type: expected zero or one function result", state.at);
       const foreign = [...inputs, ...results].find((type) => !isLlvmType(type));
       if (foreign) p.fail(`failed to construct function type: expected an LLVM type, but got '${foreign}'`, state.at);
       state.set("function_type", typeAttr(llvmFunctionType(inputs, results[0] === voidType ? [] : results, variadic)));
@@ -136,7 +153,8 @@ function globalFault(ir: Ir, op: Op): string | undefined {
   if (!ir.def(ir.parent(op) ?? op).has(Trait.SymbolTable | Trait.Unknown)) return "must appear at the module level";
   if ((typeOfString(value) ?? type) !== type)
     return "requires an i8 array type of the length equal to that of the string attribute";
-  if (ir.attrs(op).keyword("linkage") === "appending" && type.kind !== "array") return "expected array type for 'appending' linkage";
+  if (ir.attrs(op).keyword("linkage") === "appending" && type.kind !== "array")
+    return "expected array type for 'appending' linkage";
   if (!Number.isInteger(Math.log2(alignment))) return "alignment attribute is not a power of 2";
   if (!ir.body(op)) return undefined;
   if (value) return "cannot have both initializer value and region";
@@ -167,7 +185,8 @@ export const global: OpDef = defineOp("llvm.mlir.global", {
       state.set("value", value);
       parseComdat(p, state);
       p.attrDict(state);
-      const type = p.colonType() ?? typeOfString(value) ?? p.fail("type can only be omitted for string globals", state.at);
+      const type =
+        p.colonType() ?? typeOfString(value) ?? p.fail("type can only be omitted for string globals", state.at);
       state.set("global_type", typeAttr(type));
       state.regions = [p.sees("{") ? p.region() : []];
     },
@@ -195,7 +214,8 @@ export const alias = defineOp("llvm.mlir.alias", {
       state.set("alias_type", typeAttr(p.type()));
       state.regions = [p.region()];
     },
-    print: (p, op) => printBody(printPrefix(p, op).attrDict(op, ALIAS_SHOWN).write(" : ").attr(p.ir.attr(op, "alias_type")!), op),
+    print: (p, op) =>
+      printBody(printPrefix(p, op).attrDict(op, ALIAS_SHOWN).write(" : ").attr(p.ir.attr(op, "alias_type")!), op),
   }),
 });
 
@@ -238,5 +258,11 @@ function structors(kind: string): OpDef {
 export const globalCtors = structors("ctors");
 export const globalDtors = structors("dtors");
 
-export const moduleFlags = defineOp("llvm.module_flags", { attrs: { flags: attrOfKind("array") }, syntax: "$flags attr-dict" });
-export const linkerOptions = defineOp("llvm.linker_options", { attrs: { options: attrOfKind("array") }, syntax: "$options attr-dict" });
+export const moduleFlags = defineOp("llvm.module_flags", {
+  attrs: { flags: attrOfKind("array") },
+  syntax: "$flags attr-dict",
+});
+export const linkerOptions = defineOp("llvm.linker_options", {
+  attrs: { options: attrOfKind("array") },
+  syntax: "$options attr-dict",
+});

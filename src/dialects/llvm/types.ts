@@ -1,5 +1,5 @@
 // The llvm dialect's types: how they are read, and which types its ops accept.
-import { typeSpec, isSignless } from "../../ir/constraints.ts";
+import { isSignless, typeSpec } from "../../ir/constraints.ts";
 import { quote } from "../../ir/interned.ts";
 import {
   arrayType,
@@ -103,7 +103,8 @@ const FLOATS = ["bf16", "f16", "f32", "f64", "f80", "f128"];
 export const isFloat = (type: Type): boolean =>
   type.kind === "float" ? FLOATS.includes(type.format.name) : String(type) === "!llvm.ppc_fp128";
 export const isPointer = (type: Type): boolean => type.kind === "pointer";
-export const isVector = (type: Type): boolean => type.kind === "vector" && type.shape.length === 1 && isLlvmType(type.element);
+export const isVector = (type: Type): boolean =>
+  type.kind === "vector" && type.shape.length === 1 && isLlvmType(type.element);
 export const isAggregate = (type: Type): boolean => type.kind === "struct" || type.kind === "array";
 
 /** Whether LLVM IR has this type. Like MLIR's ops, it does not look inside aggregates. */
@@ -119,7 +120,8 @@ const orVector = (test: (type: Type) => boolean) => (type: Type) =>
 export const llvmType = typeSpec("LLVM dialect-compatible type", isLlvmType);
 export const sizedType = typeSpec(
   "LLVM type with size",
-  (type) => isLlvmType(type) && type !== voidType && type.kind !== "llvm-function" && !(type.kind === "struct" && type.opaque),
+  (type) =>
+    isLlvmType(type) && type !== voidType && type.kind !== "llvm-function" && !(type.kind === "struct" && type.opaque),
 );
 export const pointer = typeSpec("LLVM pointer type", isPointer);
 export const vector = typeSpec("LLVM dialect-compatible vector type", isVector);

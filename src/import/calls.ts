@@ -1,0 +1,170 @@
+// Reads calls: of functions, of intrinsics and of inline assembly.
+import * as llvm from "../dialects/llvm/index.ts";
+import { arrayAttr, denseArrayAttr, intAttr, stringAttr, symbolAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
+import type { EnumAttr } from "../ir/dialect-attributes.ts";
+import { type Dict, dict, noAttrs } from "../ir/dict.ts";
+import { attrListOf } from "../ir/functions.ts";
+import type { Value } from "../ir/handles.ts";
+import type { OpDef } from "../ir/op-def.ts";
+import { i32, type LlvmFunctionType, llvmFunctionType, pointerType, type Type } from "../ir/types.ts";
+import {
+  type FunctionAttribute,
+  readCallingConvention,
+  readFunctionAttributes,
+  readParameterAttributes,
+} from "./attributes.ts";
+import { type Operand, symbolNamed } from "./constants.ts";
+import { readFlags, typed } from "./expressions.ts";
+import type { Importer } from "./importer.ts";
+import { argumentRoles, intrinsicOp } from "./intrinsics.ts";
+import { Byte } from "./lexer.ts";
+import { asNode, type Node } from "./metadata.ts";
+import { metadataType } from "./reader.ts";
+
+/** What follows the callee. */
+interface Arguments {
+  readonly operands: Operand[];
+  readonly attrs: Dict[];
+  /** The arguments of type `metadata`, which are not among the operands. */
+  readonly nodes: (Node | undefined)[];
+  readonly functionAttributes: readonly FunctionAttribute[];
+  readonly bundles: readonly { readonly tag: string; readonly operands: readonly Operand[] }[];
+}
+
+/** What stands before the callee. */
+interface Opening {
+  /** Fast-math flags, calling convention, tail call kind and the result's attributes. */
+  readonly attrs: Dict;
+  readonly results: readonly Type[];
+  /** Written only where it does not follow from the arguments. */
+  readonly type: LlvmFunctionType | undefined;
+}
+
+function readArguments(m: Importer): Arguments {
+  const { p, body } = m;
+  const [operands, attrs, nodes]: [Operand[], Dict[], (Node | undefined)[]] = [[], [], []];
+  p.list("(", ")", () => {
+    if (p.acceptEllipsis()) return;
+    const type = p.valueType();
+    if (type === metadataType && p.next === Byte.Bang) nodes.push(asNode(m.metadata.operand()));
+    else {
+      attrs.push(readParameterAttributes(p));
+      operands.push(type === metadataType ? typed(body) : body.operand(type));
+    }
+  });
+  const functionAttributes = readFunctionAttributes(p, (keyword) => p.startsLine || m.isOpcode(keyword));
+  const bundle = () => ({ tag: p.string(), operands: p.list("(", ")", () => typed(body)) });
+  return { operands, attrs, nodes, functionAttributes, bundles: p.sees("[") ? p.list("[", "]", bundle) : [] };
+}
+
+/** Makes the op with those of `given` that it has, and with the operand bundles. */
+function emit(
+  m: Importer,
+  def: OpDef,
+  operands: readonly Operand[],
+  opening: Opening,
+  given: Dict,
+  args: Arguments,
+): Value | undefined {
+  const { bundles } = args;
+  let attrs = def === llvm.call ? given : given.filter((name) => def.attrs.has(name));
+  if (bundles.length && def.attrs.has("op_bundle_tags")) {
+    attrs = attrs.with("op_bundle_tags", arrayAttr(bundles.map(({ tag }) => stringAttr(tag)))).with(
+      "op_bundle_sizes",
+      denseArrayAttr(
+        i32,
+        bundles.map((bundle) => bundle.operands.length),
+      ),
+    );
+  }
+  const all = attrs.has("op_bundle_tags") ? [...operands, ...bundles.flatMap((bundle) => bundle.operands)] : operands;
+  const op = m.body.emit(def, all, opening.results, attrs);
+  return opening.results.length ? m.p.ir.result(op) : undefined;
+}
+
+/** What follows `call`. */
+export function readCall(m: Importer, tail?: EnumAttr): Value | undefined {
+  const { p } = m;
+  const attrs = readFlags(p, llvm.call)
+    .with("CConv", readCallingConvention(p))
+    .with("TailCallKind", p.faithful ? tail : undefined)
+    .with("res_attrs", attrListOf([readParameterAttributes(p)]));
+  const space = p.addressSpace();
+  const written = p.type();
+  const type = written.kind === "llvm-function" ? written : undefined;
+  const opening = { attrs, type, results: type?.results ?? (written === llvm.voidType ? [] : [written]) };
+  if (p.accept("asm")) return readAssembly(m, opening);
+  const isIntrinsic = p.matches(p.at, "@llvm.") || p.matches(p.at, '@"llvm.');
+  return isIntrinsic
+    ? readIntrinsic(m, opening, p.name("@"))
+    : readFunctionCall(m, opening, m.body.operand(pointerType(space)));
+}
+
+function readFunctionCall(m: Importer, opening: Opening, callee: Operand): Value | undefined {
+  const args = readArguments(m);
+  const type =
+    opening.type ??
+    llvmFunctionType(
+      args.operands.map((operand) => m.body.typeOf(operand)),
+      opening.results,
+    );
+  const name = typeof callee === "object" && callee.form === "op" ? callee.attrs.symbol("global_name") : undefined;
+  // Old C may call a function as if it had another type, and that takes a call through its address.
+  const isDirect = name !== undefined && m.signatures.get(name) === type;
+  const attrs = (m.details?.callAttrs(opening.attrs, args.functionAttributes) ?? opening.attrs)
+    .with("callee", isDirect ? symbolAttr(symbolNamed(name)) : undefined)
+    .with("var_callee_type", type.variadic ? typeAttr(type) : undefined)
+    .with("arg_attrs", attrListOf(args.attrs));
+  return emit(m, llvm.call, isDirect ? args.operands : [callee, ...args.operands], opening, attrs, args);
+}
+
+function readIntrinsic(m: Importer, opening: Opening, name: string): Value | undefined {
+  const { p } = m;
+  const args = readArguments(m);
+  const def = intrinsicOp(name);
+  if (name.startsWith("llvm.dbg."))
+    return void m.debug.record(name.slice("llvm.dbg.".length), args.operands[0], args.nodes);
+  if (def === llvm.noaliasScopeDecl) return void m.details?.declareScope(args.nodes[0]);
+  if (args.nodes.length) p.fail(`'${name}' is not supported, since it takes metadata`, m.body.at);
+  let attrs = def === llvm.callIntrinsic ? opening.attrs.with("intrin", stringAttr(name)) : opening.attrs;
+  const roles = argumentRoles(def, args.operands.length);
+  args.operands.forEach((operand, i) => {
+    if (!roles[i] || roles[i] === "dropped") return;
+    const isNumber = typeof operand === "object" && operand.form === "scalar";
+    attrs = attrs.with(
+      roles[i],
+      isNumber ? operand.attr : p.fail(`argument ${i + 1} of '${name}' must be a constant`, m.body.at),
+    );
+  });
+  if (def.attrs.has("alignment") && !attrs.has("alignment"))
+    attrs = attrs.with("alignment", intAttr(i32, args.attrs[def === llvm.maskedStore ? 1 : 0]?.int("llvm.align") ?? 1));
+  // mlir-translate prints a space for this empty list.
+  if (def === llvm.assume && p.faithful) attrs = attrs.with("op_bundle_tags", arrayAttr([]));
+  const isOperand = (_: unknown, i: number): boolean => !roles[i];
+  return emit(
+    m,
+    def,
+    args.operands.filter(isOperand),
+    opening,
+    attrs.with("arg_attrs", attrListOf(args.attrs.filter(isOperand))),
+    args,
+  );
+}
+
+function readAssembly(m: Importer, opening: Opening): Value | undefined {
+  const { p } = m;
+  const flag = (keyword: string) => (p.accept(keyword) ? unitAttr : undefined);
+  const flags = dict({
+    has_side_effects: flag("sideeffect"),
+    is_align_stack: flag("alignstack"),
+    asm_dialect: llvm.asmDialect.of(p.accept("inteldialect") ? "intel" : "att"),
+    tail_call_kind: opening.attrs.get("TailCallKind"),
+  });
+  p.accept("unwind");
+  const text = stringAttr(p.string());
+  p.expect(",");
+  const attrs = flags.with("asm_string", text).with("constraints", stringAttr(p.string()));
+  const args = readArguments(m);
+  const elementTypes = args.attrs.map((each) => noAttrs.with("elementtype", each.get("llvm.elementtype")));
+  return emit(m, llvm.inlineAsm, args.operands, opening, attrs.with("operand_attrs", attrListOf(elementTypes)), args);
+}

@@ -1,0 +1,145 @@
+// Reads the statements of a function: labels, instructions and debug records.
+import { caseValuesAttr } from "../dialects/cf/index.ts";
+import * as llvm from "../dialects/llvm/index.ts";
+import { noAttrs } from "../ir/dict.ts";
+import type { Block, Value } from "../ir/handles.ts";
+import type { Bits } from "../numeric/meaning.ts";
+import { type Body, type Local, readLocal } from "./body.ts";
+import { readCall } from "./calls.ts";
+import { EXPRESSIONS, readFlags, typed } from "./expressions.ts";
+import type { Importer } from "./importer.ts";
+import { Byte } from "./lexer.ts";
+import * as memory from "./memory.ts";
+import type { Node } from "./metadata.ts";
+
+/** Reads what follows the opcode. Gives the result, if there is one. */
+type Instruction = (f: Body, m: Importer) => Value | undefined;
+
+function target(f: Body): Block {
+  f.p.expect("label");
+  return f.label();
+}
+
+function nextTarget(f: Body): Block {
+  f.p.expect(",");
+  return target(f);
+}
+
+function br(f: Body): undefined {
+  if (f.p.sees("label")) f.branch(llvm.br, [], [target(f)]);
+  else f.branch(llvm.condBr, [typed(f)], [nextTarget(f), nextTarget(f)]);
+}
+
+function ret(f: Body): undefined {
+  const type = f.p.type();
+  f.branch(llvm.returnOp, type === llvm.voidType ? [] : [f.operand(type)], []);
+}
+
+function readSwitch(f: Body): undefined {
+  const { p } = f;
+  const type = p.valueType();
+  const flag = f.operand(type);
+  const targets = [nextTarget(f)];
+  const values = new Set<Bits>();
+  for (p.expect("["); !p.accept("]"); targets.push(nextTarget(f))) {
+    const { at } = p;
+    const value = typed(f);
+    if (typeof value !== "object" || value.form !== "scalar" || value.type !== type)
+      return p.fail(`expected a constant of type '${type}'`, at);
+    if (values.has(value.attr.bits)) p.fail("duplicate case value in switch", at);
+    values.add(value.attr.bits);
+  }
+  f.branch(llvm.switchOp, [flag], targets, noAttrs.with("case_values", caseValuesAttr(type, [...values])));
+}
+
+function phi(f: Body): Value {
+  readFlags(f.p, llvm.freeze);
+  return f.phi(f.p.valueType());
+}
+
+function tailCall(kind: "tail" | "musttail" | "notail"): Instruction {
+  return (f, m) => {
+    f.p.expect("call");
+    return readCall(m, llvm.tailCall.of(kind));
+  };
+}
+
+function unsupported(opcodes: string, advice: string): [string, Instruction][] {
+  return opcodes.split(" ").map((opcode) => [opcode, (f) => f.p.fail(`'${opcode}' is not supported: ${advice}`, f.at)]);
+}
+
+export const INSTRUCTIONS: ReadonlyMap<string, Instruction> = new Map<string, Instruction>([
+  ...(EXPRESSIONS as ReadonlyMap<string, Instruction>),
+  ["alloca", memory.alloca],
+  ["load", memory.load],
+  ["store", memory.store],
+  ["atomicrmw", memory.atomicrmw],
+  ["cmpxchg", memory.cmpxchg],
+  ["fence", memory.fence],
+  ["va_arg", memory.vaArg],
+  ["br", br],
+  ["ret", ret],
+  ["switch", readSwitch],
+  ["unreachable", (f) => void f.branch(llvm.unreachable, [], [])],
+  ["phi", phi],
+  ["call", (_, m) => readCall(m)],
+  ...(["tail", "musttail", "notail"] as const).map((kind) => [kind, tailCall(kind)] as const),
+  ...unsupported(
+    "invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret",
+    "a GPU has no exceptions; compile with -fno-exceptions, or for Rust with -C panic=abort",
+  ),
+  ...unsupported("indirectbr callbr", "a GPU cannot jump to a computed address; use a switch"),
+]);
+
+/** Reads from a function's `{` to its `}`. */
+export function readStatements(m: Importer): void {
+  const { p, body } = m;
+  p.expect("{");
+  while (!p.accept("}")) {
+    const { at, next } = p;
+    if (next !== Byte.Percent && p.byte(p.nameEnd(at)) === Byte.Colon) {
+      body.startBlock(readLocal(p, at), at);
+      p.expect(":");
+      continue;
+    }
+    if (p.accept("uselistorder")) p.moveTo(p.bytes.indexOf("}".charCodeAt(0), at) + 1);
+    else {
+      if (!body.block) body.startBlock(undefined, at);
+      body.at = at;
+      if (next === Byte.Hash) readDebugRecord(m);
+      else readInstruction(m);
+    }
+  }
+}
+
+function readInstruction(m: Importer): void {
+  const { p, body } = m;
+  let name: Local | undefined;
+  if (p.next === Byte.Percent) {
+    name = readLocal(p, p.at + 1);
+    p.expect("=");
+  }
+  const { at } = p;
+  const opcode = p.keyword("an instruction");
+  const instruction = INSTRUCTIONS.get(opcode) ?? p.fail(`expected an instruction, but found '${opcode}'`, at);
+  body.op = undefined;
+  const result = instruction(body, m);
+  if (result) body.define(name, result, body.at);
+  else if (name !== undefined) p.fail("an instruction that gives no value cannot have a name", body.at);
+  while (p.accept(",")) {
+    const [kind, node] = m.metadata.attachment();
+    if (kind === "dbg") m.debug.locate(body.op, node);
+    else if (body.op) m.details?.annotate(body.op, kind, node);
+  }
+}
+
+/** `#dbg_value(i32 %x, !variable, !expression, !location)` and its kin. */
+function readDebugRecord(m: Importer): void {
+  const { p, body } = m;
+  const kind = p.name("#");
+  if (!kind.startsWith("dbg_")) p.fail("expected a debug record such as '#dbg_value'", body.at);
+  const nodes: Node[] = [];
+  const operands = p.list("(", ")", () => (p.next === Byte.Bang ? void nodes.push(m.metadata.node()) : typed(body)));
+  m.debug.record(kind.slice("dbg_".length), operands[0], nodes);
+  if (nodes.length) m.debug.locate(undefined, nodes[nodes.length - 1]);
+}

@@ -1,0 +1,46 @@
+// Finds the op for an intrinsic, and the attributes that take the place of its constant arguments.
+import * as llvm from "../dialects/llvm/index.ts";
+import { intern } from "../ir/interned.ts";
+import type { OpDef } from "../ir/op-def.ts";
+import { opsAmong } from "../text/registry.ts";
+
+/** For each argument, the attribute that it becomes; an operand is "", and those past the list are operands too. */
+const IMMEDIATES = new Map<OpDef, readonly string[]>([
+  [llvm.abs, ["", "is_int_min_poison"]],
+  [llvm.ctlz, ["", "is_zero_poison"]],
+  [llvm.cttz, ["", "is_zero_poison"]],
+  [llvm.isFpclass, ["", "bit"]],
+  [llvm.expectWithProbability, ["", "", "prob"]],
+  [llvm.memcpy, ["", "", "", "isVolatile"]],
+  [llvm.memmove, ["", "", "", "isVolatile"]],
+  [llvm.memset, ["", "", "", "isVolatile"]],
+  [llvm.memcpyInline, ["", "", "len", "isVolatile"]],
+  [llvm.memsetInline, ["", "", "len", "isVolatile"]],
+  [llvm.invariantStart, ["size"]],
+  [llvm.invariantEnd, ["", "size"]],
+  [llvm.prefetch, ["", "rw", "hint", "cache"]],
+  [llvm.ubsantrap, ["failureKind"]],
+]);
+
+/** The parts of a name that only say which types an intrinsic is used with. */
+const OVERLOADS = /\.(p\d|[ifva]\d|nxv\d|bf16|ppcf128|s_|sl_).*$/;
+
+let ops: Map<string, OpDef> | undefined;
+const found = new Map<string, OpDef>();
+
+/** The op for a name such as `llvm.ctlz.i32`; `llvm.call_intrinsic` where there is none. */
+export function intrinsicOp(name: string): OpDef {
+  return intern(found, name, () => {
+    ops ??= new Map(opsAmong(llvm).map((def) => [def.name, def]));
+    const stem = name.slice("llvm.".length).replace(OVERLOADS, "").replace(/^va_/, "va");
+    return ops.get(`llvm.intr.${stem}`) ?? llvm.callIntrinsic;
+  });
+}
+
+/** As `IMMEDIATES`, for a call with this many arguments. "dropped" is one that LLVM no longer has. */
+export function argumentRoles(def: OpDef, count: number): readonly string[] {
+  if ((def === llvm.lifetimeStart || def === llvm.lifetimeEnd) && count === 2) return ["dropped"];
+  if (def === llvm.maskedLoad && count === 4) return ["", "alignment"];
+  if (def === llvm.maskedStore && count === 4) return ["", "", "alignment"];
+  return IMMEDIATES.get(def) ?? [];
+}

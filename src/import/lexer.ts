@@ -1,0 +1,115 @@
+// The tokens of LLVM IR that MLIR does not have.
+import type { Source } from "../support/source.ts";
+import { Class, Scanner } from "../text/scanner.ts";
+
+const code = (character: string): number => character.charCodeAt(0);
+
+export const Byte = {
+  Newline: code("\n"),
+  Bang: code("!"),
+  Quote: code('"'),
+  Hash: code("#"),
+  Percent: code("%"),
+  Comma: code(","),
+  Colon: code(":"),
+  Semicolon: code(";"),
+  At: code("@"),
+} as const;
+
+export class Lexer extends Scanner {
+  constructor(source: Source) {
+    super(source, ";");
+  }
+
+  /** The first byte of the next token. */
+  get next(): number {
+    return this.byte(this.at);
+  }
+
+  /** Reads something that stands elsewhere, and comes back. */
+  readAt<T>(offset: number, read: () => T): T {
+    const { at, end } = this;
+    this.moveTo(offset);
+    const result = read();
+    this.at = at;
+    this.end = end;
+    return result;
+  }
+
+  /** The end of the bare or quoted name that starts at `start`. */
+  nameEnd(start: number): number {
+    return this.byte(start) === Byte.Quote ? this.stringEnd(start) : this.skipClass(start, Class.Suffix);
+  }
+
+  /** `%name`, `@"a name"` or the like, without the sigil. */
+  name(sigil: string): string {
+    if (!this.matches(this.at, sigil) || this.nameEnd(this.at + 1) === this.at + 1)
+      this.expected(`a name that starts with '${sigil}'`);
+    this.at++;
+    return this.next === Byte.Quote ? this.string() : this.textOf(this.takeWord(this.nameEnd(this.at)));
+  }
+
+  /** Takes a comma, unless metadata follows it. */
+  acceptComma(): boolean {
+    if (this.next !== Byte.Comma) return false;
+    const { at, end } = this;
+    this.moveTo(at + 1);
+    if (this.byte(this.at) !== Byte.Bang) return true;
+    this.at = at;
+    this.end = end;
+    return false;
+  }
+
+  /** `(item)`. */
+  parenthesized<T>(item: () => T): T {
+    this.expect("(");
+    const result = item();
+    this.expect(")");
+    return result;
+  }
+
+  /** A number that is not negative. */
+  size(): number {
+    return this.isClass(this.at, Class.Digit) ? this.integer() : this.expected("a number");
+  }
+
+  /** An optional `addrspace(N)`. */
+  addressSpace(): number | undefined {
+    if (!this.accept("addrspace")) return undefined;
+    this.expect("(");
+    const space = this.size();
+    this.expect(")");
+    return space;
+  }
+
+  /** The number after `align`. */
+  alignment(): number {
+    const { at } = this;
+    const alignment = this.sees("(") ? this.parenthesized(() => this.size()) : this.size();
+    const isPowerOfTwo =
+      alignment === 2 ** 32 || (alignment > 0 && alignment < 2 ** 32 && (alignment & (alignment - 1)) === 0);
+    return isPowerOfTwo ? alignment : this.fail("alignment is not a power of two up to 2^32", at);
+  }
+
+  get startsLine(): boolean {
+    for (let at = this.end; at < this.at; at++) if (this.bytes[at] === Byte.Newline) return true;
+    return false;
+  }
+
+  /** Skips the bracket that comes next, and all up to its partner. */
+  skipBrackets(): void {
+    const { bytes, next: open } = this;
+    const closer = ")]}"["([{".indexOf(String.fromCharCode(open))];
+    const close = code(closer);
+    let depth = 0;
+    for (let at = this.at; at < bytes.length; at++) {
+      const byte = bytes[at];
+      if (byte === open) depth++;
+      else if (byte === close) {
+        if (--depth === 0) return this.moveTo(at + 1);
+      } else if (byte === Byte.Quote) at = this.stringEnd(at) - 1;
+      else if (byte === Byte.Semicolon) while (at + 1 < bytes.length && bytes[at + 1] !== Byte.Newline) at++;
+    }
+    this.fail(`expected '${closer}' to close this bracket`);
+  }
+}
