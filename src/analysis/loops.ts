@@ -11,6 +11,8 @@ export interface Loop {
   readonly depth: number;
   /** The blocks that can be reached from outside it. An irreducible loop has several. */
   readonly entries: readonly Block[];
+  /** The blocks outside it that it has edges to. */
+  readonly exits: ReadonlySet<Block>;
 }
 
 interface Node {
@@ -84,9 +86,11 @@ export class LoopForest {
 function formLoop(members: readonly Node[]): Loop {
   const parent = members[0].loop;
   const entries: Block[] = [];
-  const loop: Loop = { parent, depth: (parent?.depth ?? 0) + 1, entries };
+  const exits = new Set<Block>();
+  const loop: Loop = { parent, depth: (parent?.depth ?? 0) + 1, entries, exits };
   for (const node of members) node.loop = loop;
   for (const node of members) {
+    for (const each of node.successors) if (each.loop !== loop) exits.add(each.block);
     const outside = node.predecessors.filter((each) => each.loop !== loop);
     if (!outside.length) continue;
     node.isEntry = true;

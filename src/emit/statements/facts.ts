@@ -1,19 +1,36 @@
 // What is known about flags and labels at the point that the statement builder has reached.
 import * as arith from "../../dialects/arith/index.ts";
-import { evaluator } from "../../ir/fold.ts";
 import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
+import type { OpDef } from "../../ir/op-def.ts";
 
 /** The few values that something can have. */
 export type Possible = readonly number[];
 
 const MOST_POSSIBLE = 8;
-const TESTS = [arith.cmpi, arith.xori, arith.ori, arith.andi];
+
+type Test = (a: number, b: number) => number;
+
+const LOGIC = new Map<OpDef, Test>([
+  [arith.xori, (a, b) => (a ^ b) >>> 0],
+  [arith.ori, (a, b) => (a | b) >>> 0],
+  [arith.andi, (a, b) => (a & b) >>> 0],
+]);
+const equals: Test = (a, b) => Number(a === b);
+
+/** These are the ops by which `lift-cf-to-scf` reads flags and labels. */
+function testOf(ir: Ir, op: Op): Test | undefined {
+  const def = ir.def(op);
+  return def === arith.cmpi && ir.attrs(op).keyword("predicate") === "eq" ? equals : LOGIC.get(def);
+}
 
 export function union(sets: readonly (Possible | undefined)[]): Possible | undefined {
-  if (sets.includes(undefined)) return undefined;
-  const all = [...new Set(sets.flat() as number[])];
-  return all.length <= MOST_POSSIBLE ? all : undefined;
+  const all: number[] = [];
+  for (const set of sets) {
+    if (!set || all.length > MOST_POSSIBLE) return undefined;
+    for (const each of set) if (!all.includes(each)) all.push(each);
+  }
+  return all;
 }
 
 export function only(possible: Possible | undefined): number | undefined {
@@ -22,12 +39,10 @@ export function only(possible: Possible | undefined): number | undefined {
 
 /** What a test can give, from what its operands can be. */
 export function outcomesOf(ir: Ir, op: Op, possible: (value: Value) => Possible | undefined): Possible | undefined {
-  const def = ir.def(op);
-  const left = TESTS.includes(def) ? possible(ir.operand(op, 0)) : undefined;
+  const test = testOf(ir, op);
+  const left = test && possible(ir.operand(op, 0));
   const right = left && possible(ir.operand(op, 1));
-  if (!left || !right) return undefined;
-  const evaluate = evaluator(def, ir.types(ir.operands(op)), ir.resultType(op), ir.attrs(op));
-  return union(left.map((a) => right.map((b) => Number(evaluate(a, b, 0)))));
+  return test && left && right && union(left.map((a) => right.map((b) => test(a, b))));
 }
 
 export class Facts {
@@ -72,7 +87,7 @@ export class Facts {
     const resolved = this.resolve(condition);
     this.narrow(resolved, [bit]);
     const test = ir.definingOp(resolved);
-    if (!test || !TESTS.includes(ir.def(test))) return;
+    if (!test || !testOf(ir, test)) return;
     const subject = this.resolve(ir.operand(test, 0));
     const before = ir.type(subject) === ir.type(resolved) ? [0, 1] : this.known.get(subject);
     const agrees = (each: number): boolean =>

@@ -7,7 +7,7 @@ import { Trait } from "../../ir/op-def.ts";
 import { type Facts, only, outcomesOf, type Possible } from "./facts.ts";
 
 /** Keeps the time linear. Flags that lead further stay flags. */
-const MOST_SKIPPED = 200;
+const MOST_SKIPPED = 128;
 
 export interface Landing {
   /** `fall` needs no statement, because nothing stands between here and the end of `op`. */

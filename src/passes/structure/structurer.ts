@@ -23,7 +23,7 @@ import { noAttrs } from "../../ir/dict.ts";
 import type { Block, Op, Region, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
-import type { OpDef } from "../../ir/op-def.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i64, index, type Type } from "../../ir/types.ts";
 import { MAX_NESTING } from "../../support/limits.ts";
 import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere } from "./flow.ts";
@@ -34,6 +34,8 @@ import { casesOf, selectorOf } from "./switches.ts";
 const ROOM = 12;
 /** What a loop's body gets however deep it stands. */
 const LEAST_ROOM = 3;
+/** In ops. Invocations that leave a loop on different turns run a side exit one after the other. */
+const LONGEST_SIDE_EXIT = 32;
 
 interface Scope {
   readonly loop: Loop | undefined;
@@ -82,7 +84,7 @@ export class Structurer {
   private sequence(start: Flow, scope: Scope): Flow {
     let flow = start;
     for (let next = flow.candidates.pop(); next !== undefined; next = flow.candidates.pop()) {
-      if (next === EXIT || !this.isReady(next, flow, scope)) continue;
+      if (next === EXIT || !flow.pending.has(next) || !this.isReady(next, flow, scope)) continue;
       if (scope.room <= 0) this.postponed.add(next);
       if (!scope.isTop && this.postponed.has(next)) continue;
       const isAlone = flow.pending.size === this.entriesWith(next).length;
@@ -99,8 +101,20 @@ export class Structurer {
   private isReady(block: Block, flow: Flow, scope: Scope): boolean {
     const { loops } = this;
     const entered = loops.loopEnteredAt(block);
-    if ((entered ? entered.parent : loops.loopOf(block)) !== scope.loop) return false;
+    if ((entered ? entered.parent : loops.loopOf(block)) !== scope.loop)
+      return !entered && this.isSideExit(block, scope.loop);
     return this.entriesWith(block).every((each) => flow.pending.get(each)?.edges === loops.forwardEdgeCount(each));
+  }
+
+  /** A short block that only leads out of a loop with other exits. Inside the loop it needs no label, nor results. */
+  private isSideExit(block: Block, loop: Loop | undefined): boolean {
+    const { ir } = this;
+    if (!loop || loop.exits.size < 2 || !loop.exits.has(block) || this.loops.forwardEdgeCount(block) > 1) return false;
+    let op = ir.firstOp(block)!;
+    for (let count = 0; count < LONGEST_SIDE_EXIT && ir.nextOp(op); count++, op = ir.nextOp(op)!) {
+      if (ir.regionCount(op) || ir.def(op).has(Trait.Convergent | Trait.Call | Trait.Unknown)) return false;
+    }
+    return !ir.nextOp(op) && ir.edgeCount(op) < 2;
   }
 
   private place(block: Block, flow: Flow, scope: Scope): Flow {

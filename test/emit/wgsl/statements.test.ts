@@ -13,7 +13,7 @@ async function resultsOf(source, inputs) {
   return [...values];
 }
 
-test("the exits of a loop are break, continue and return, and its state is copied in parallel", () => {
+test("the exits of a loop are plain breaks, and its state is copied in parallel", () => {
   const code = wgslOf(`func.func @f(%n: i32, %limit: i32) -> i32 {
     %zero = arith.constant 0 : i32
     %one = arith.constant 1 : i32
@@ -37,30 +37,33 @@ test("the exits of a loop are break, continue and return, and its state is copie
   }`);
   expect(code).toMatchInlineSnapshot(`
     "fn f(v1: u32, v2: u32) -> u32 {
-      var v3 = 0u;
+      var v3: u32;
       var v4 = 0u;
-      var v5 = 1u;
+      var v5 = 0u;
+      var v6 = 1u;
       loop {
-        if v3 >= v1 {
+        if v4 >= v1 {
+          v3 = v5 + v5;
           break;
         }
-        let v6 = v3 + 1u;
-        if (v3 & 1u) != 0u {
-          let v7 = v4;
-          v3 = v6;
-          v4 = v5;
-          v5 = v7;
+        let v7 = v4 + 1u;
+        if (v4 & 1u) != 0u {
+          let v8 = v5;
+          v4 = v7;
+          v5 = v6;
+          v6 = v8;
         } else {
-          let v8 = v4 + v5;
-          if v8 > v2 {
-            return 0u;
+          let v9 = v5 + v6;
+          if v9 > v2 {
+            v3 = 0u;
+            break;
           }
-          v3 = v6;
-          v4 = v5;
-          v5 = v8;
+          v4 = v7;
+          v5 = v6;
+          v6 = v9;
         }
       }
-      return v4 + v4;
+      return v3;
     }
     "
   `);
