@@ -21,7 +21,8 @@ const NONE: Limbs = [];
 
 function byRecipe(recipe: Recipe): Lowering {
   return (integers, op) => {
-    const [type, count] = [integers.ir.resultType(op), integers.ir.operandCount(op)];
+    const type = integers.ir.resultType(op);
+    const count = integers.ir.operandCount(op);
     const a = integers.operand(op, 0);
     const b = count > 1 ? integers.operand(op, 1) : NONE;
     const c = count > 2 ? integers.operand(op, 2) : NONE;
@@ -55,7 +56,9 @@ function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recip
 
 function addends(integers: Integers, op: Op): readonly Term[] {
   const termsOf = (index: number): readonly Term[] =>
-    integers.pendingSums.get(integers.ir.operand(op, index)) ?? [{ value: integers.operand(op, index) }];
+    integers.pendingSums.get(integers.ir.operand(op, index)) ?? [
+      { value: integers.operand(op, index), factor: undefined },
+    ];
   return termsOf(0).concat(termsOf(1));
 }
 

@@ -5,19 +5,17 @@ import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import type { Attr } from "../../ir/attributes.ts";
-import { splatAttr } from "../../ir/dense.ts";
+import { type Dict, noAttrs } from "../../ir/dict.ts";
 import type { Block, Value } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { i1, i32, scalarOf, type Type, vectorType, widthOf, withScalar } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
-import type { Bits, Meaning } from "../../numeric/meaning.ts";
+import { type Bits, type Meaning, toBits } from "../../numeric/meaning.ts";
 import type { Helpers } from "../../rewrite/helpers.ts";
 import { gather, lanesOf } from "./lanes.ts";
 import type { Machine } from "./machine.ts";
 import { RECIPES } from "./recipes/index.ts";
-import { type Flag, type Limbs, type Word, Words } from "./recipes/words.ts";
+import { type Extended, type Flag, type Limbs, type Word, Words } from "./recipes/words.ts";
 
 /** The ops that `binary` and `unary` may be asked for, by their meaning. */
 export const WORD_OPS: ReadonlyMap<Meaning, OpDef> = new Map(
@@ -36,9 +34,16 @@ export interface WordContext {
   readonly helpers: Helpers;
 }
 
+const PREDICATE_ATTRS = new Map(
+  int.PREDICATES.map((predicate) => [predicate, noAttrs.with("predicate", arith.integerPredicate.of(predicate))]),
+);
+
 export class IrWords extends Words {
   private readonly flagType: Type;
-  private readonly constants = new Map<number | bigint, Attr>();
+  private readonly allOnes: Bits;
+  /** The constants that `constantsBlock` has asked for: words by their value, and flags. */
+  private readonly constants = new Map<number | bigint | boolean, Value>();
+  private constantsBlock: Block | undefined = undefined;
   /** The last call of each helper, so that a quotient and its remainder share one. */
   private readonly lastCalls = new Map<string, { block: Block; args: Limbs; results: Limbs }>();
 
@@ -50,15 +55,26 @@ export class IrWords extends Words {
   ) {
     super(widthOf(type));
     this.flagType = withScalar(type, i1);
+    this.allOnes = toBits(-1, this.size);
   }
 
   word(value: number | bigint): Word {
-    const attr = this.constants.get(value) ?? intern(this.constants, value, () => splatAttr(this.type, value));
-    return this.build.constant(attr, this.type);
+    return this.constant(value);
   }
 
   flag(value: boolean): Flag {
-    return this.build.int(this.flagType, value ? 1 : 0);
+    return this.constant(value);
+  }
+
+  private constant(value: number | bigint | boolean): Value {
+    const { build, constants } = this;
+    if (build.block !== this.constantsBlock) constants.clear();
+    this.constantsBlock = build.block;
+    let made = constants.get(value);
+    if (made) return made;
+    made = typeof value === "boolean" ? build.int(this.flagType, Number(value)) : build.int(this.type, value);
+    constants.set(value, made);
+    return made;
   }
 
   known(word: Word): Bits | undefined {
@@ -74,10 +90,17 @@ export class IrWords extends Words {
   }
 
   binary(meaning: Meaning, a: Word, b: Word): Word {
-    const fixed = this.known(b);
-    return (
-      (fixed !== undefined && this.byBounds(meaning, a, b, fixed)) || this.build.value(WORD_OPS.get(meaning)!, [a, b])
-    );
+    const second = this.known(b);
+    const bounded = second !== undefined && this.byBounds(meaning, a, b, second);
+    return bounded || this.emit(WORD_OPS.get(meaning)!, a, b, second, this.build.ir.type(a), noAttrs);
+  }
+
+  /** Asking the builder to fold takes longer than making the op, so it is asked only where an operand invites it. */
+  private emit(def: OpDef, a: Word, b: Word, second: Bits | undefined, type: Type, attrs: Dict): Value {
+    const { build } = this;
+    const mayFold =
+      a === b || this.known(a) !== undefined || (second !== undefined && (second <= 1 || second === this.allOnes));
+    return mayFold ? build.value(def, [a, b], type, attrs) : build.ir.result(build.op(def, [a, b], [type], attrs));
   }
 
   /** Masks and shifts by a constant that leave all of a small word, or none of it. */
@@ -119,46 +142,54 @@ export class IrWords extends Words {
       if (predicate === "slt" && !bound) return this.flag(false);
       if (!isNegative && this.activeBits(b) > bits) return this.flag(/ne|l[te]/.test(predicate));
     }
-    return this.build.compare(predicate, a, b);
+    return this.emit(arith.cmpi, a, b, bound, this.flagType, PREDICATE_ATTRS.get(predicate)!);
   }
 
   select(condition: Flag, a: Word, b: Word): Word {
-    return this.build.select(condition, a, b);
+    const { build } = this;
+    const fixed = this.known(condition);
+    if (fixed !== undefined || a === b) return fixed ? a : b;
+    return build.ir.result(build.op(arith.select, [condition, a, b], [build.ir.type(a)]));
   }
 
   fromFlag(flag: Flag): Word {
+    const { build } = this;
     const fixed = this.known(flag);
-    return fixed === undefined ? this.build.resize(flag, this.type) : this.word(fixed);
+    return fixed === undefined ? build.ir.result(build.op(arith.extui, [flag], [this.type])) : this.word(fixed);
   }
 
-  addCarry(a: Word, b: Word): readonly [Word, Flag] {
-    const [first, second] = [this.activeBits(a), this.activeBits(b)];
-    if (!first || !second || Math.max(first, second) < this.size) return [this.add(a, b), this.flag(false)];
+  addCarry(a: Word, b: Word): Extended {
+    const first = this.activeBits(a);
+    const second = this.activeBits(b);
+    if (!first || !second || Math.max(first, second) < this.size)
+      return { low: this.add(a, b), high: this.flag(false) };
     if (this.known(a) === undefined || this.known(b) === undefined)
       return this.extended(arith.adduiExtended, a, b, this.flagType);
     const sum = this.add(a, b);
-    return [sum, this.compare("ult", sum, a)];
+    return { low: sum, high: this.compare("ult", sum, a) };
   }
 
-  mulWide(a: Word, b: Word): readonly [Word, Word] {
-    const [first, second] = [this.activeBits(a), this.activeBits(b)];
-    if (first + second <= this.size || first <= 1 || second <= 1) return [this.mul(a, b), this.word(0)];
-    const [x, y] = [this.known(a), this.known(b)];
+  mulWide(a: Word, b: Word): Extended {
+    const first = this.activeBits(a);
+    const second = this.activeBits(b);
+    if (first + second <= this.size || first <= 1 || second <= 1) return { low: this.mul(a, b), high: this.word(0) };
+    const x = this.known(a);
+    const y = this.known(b);
     if (x === undefined || y === undefined) return this.extended(arith.muluiExtended, a, b, this.type);
-    return [this.mul(a, b), this.word((BigInt(x) * BigInt(y)) >> BigInt(this.size))];
+    return { low: this.mul(a, b), high: this.word((BigInt(x) * BigInt(y)) >> BigInt(this.size)) };
   }
 
   /** MLIR lowers these two ops only on scalars and on vectors of one dimension. */
-  private extended(def: OpDef, a: Word, b: Word, second: Type): readonly [Value, Value] {
+  private extended(def: OpDef, a: Word, b: Word, second: Type): Extended {
     const { build, type } = this;
     if (type.kind !== "vector" || type.shape.length === 1) {
       const op = build.op(def, [a, b], [type, second]);
-      return [build.ir.result(op, 0), build.ir.result(op, 1)];
+      return { low: build.ir.result(op, 0), high: build.ir.result(op, 1) };
     }
     const flat = (shaped: Type): Type => vectorType([type.length], scalarOf(shaped));
     const operands = [a, b].map((word) => build.value(vector.shapeCast, [word], flat(type)));
     const [low, high] = build.ir.results(build.op(def, operands, [flat(type), flat(second)]));
-    return [build.value(vector.shapeCast, [low], type), build.value(vector.shapeCast, [high], second)];
+    return { low: build.value(vector.shapeCast, [low], type), high: build.value(vector.shapeCast, [high], second) };
   }
 
   shared(name: string, args: Limbs, body: (w: Words, args: Limbs) => Limbs): Limbs {

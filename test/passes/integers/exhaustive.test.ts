@@ -15,7 +15,7 @@ function everyValue(width, size, mark = 0) {
   }));
 }
 
-const valueOf = (w, limbs, width) =>
+const joined = (w, limbs, width) =>
   limbs.reduceRight((high, limb) => (high << w.size) | (limb & w.mask), 0) % 2 ** width;
 
 function firstFault(w, width, operation, operands) {
@@ -27,9 +27,9 @@ function firstFault(w, width, operation, operands) {
         const wanted = operation.value(a.value, b.value, c.value);
         if (wanted === undefined) continue;
         const limbs = recipe(w, width, a.limbs, b.limbs, c.limbs);
-        if (limbs.length === a.limbs.length && valueOf(w, limbs, width) === Number(BigInt.asUintN(width, wanted)))
+        if (limbs.length === a.limbs.length && joined(w, limbs, width) === Number(BigInt.asUintN(width, wanted)))
           continue;
-        return `${operation.name}(${a.value}, ${b.value}, ${c.value}) gives ${valueOf(w, limbs, width)}`;
+        return `${operation.name}(${a.value}, ${b.value}, ${c.value}) gives ${joined(w, limbs, width)}`;
       }
     }
   }
@@ -91,7 +91,7 @@ test("a * b + c + d of two 2-bit words each, in four", () => {
   const wrong = Array.from({ length: 2 ** 16 }, (_, i) => [i & 15, (i >> 4) & 15, (i >> 8) & 15, i >> 12]).filter(
     ([a, b, c, d]) => {
       const terms = [{ value: values[c] }, { value: values[a], factor: values[b] }, { value: values[d] }];
-      return valueOf(w, sumOf(w, terms, 4), 8) !== a * b + c + d;
+      return joined(w, sumOf(w, terms, 4), 8) !== a * b + c + d;
     },
   );
   expect(wrong).toEqual([]);
@@ -110,12 +110,12 @@ test.each([
       const isSigned = read === BigInt.asIntN;
       const misrounded = everyValue(width, size).filter(
         ({ value, limbs }) =>
-          valueOf(w, toFloatBits(w, limbs, width, isSigned, format), 8) !==
+          joined(w, toFloatBits(w, limbs, width, isSigned, format), 8) !==
           Number(nearestFloat(read(width, value), format)),
       );
       const mistruncated = everyValue(8, size).filter(({ value, limbs }) => {
         const [got, wanted] = [
-          valueOf(w, fromFloatBits(w, limbs, format, width, isSigned), width),
+          joined(w, fromFloatBits(w, limbs, format, width, isSigned), width),
           truncatedFloat(value, format),
         ];
         return wanted !== undefined && read(width, wanted) === wanted && read(width, BigInt(got)) !== wanted;

@@ -72,10 +72,10 @@ export class NumberWords extends Words {
     return flag;
   }
   addCarry(a, b) {
-    return [this.add(a, b), (a & b & KNOWN) | (((a & this.mask) + (b & this.mask)) >> this.size)];
+    return { low: this.add(a, b), high: (a & b & KNOWN) | (((a & this.mask) + (b & this.mask)) >> this.size) };
   }
   mulWide(a, b) {
-    return [this.mul(a, b), (a & b & KNOWN) | (((a & this.mask) * (b & this.mask)) >> this.size)];
+    return { low: this.mul(a, b), high: (a & b & KNOWN) | (((a & this.mask) * (b & this.mask)) >> this.size) };
   }
   reverseBits() {
     return undefined;

@@ -1,5 +1,5 @@
 // z3 proves the shipped recipes right for every operand, on 32-bit words.
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { init } from "z3-solver";
 import { F32, F64 } from "../../../src/numeric/float-format.ts";
 import * as int from "../../../src/numeric/integer.ts";
@@ -63,21 +63,24 @@ class SolverWords extends Words {
   compare = (predicate, a, b) => this.define(asBit(relation(predicate, a, b)), 1);
   select = (condition, a, b) => this.define(`(ite (= ${condition} #b1) ${a} ${b})`, this.sizes.get(a));
   fromFlag = (flag) => this.define(widen(flag, 31));
-  addCarry = (a, b) => [this.add(a, b), this.define(bits(`(bvadd ${widen(a, 1)} ${widen(b, 1)})`, 32), 1)];
-  mulWide = (a, b) => [0, 32].map((low) => this.define(bits(`(product ${a} ${b})`, low + 31, low)));
+  addCarry = (a, b) => ({
+    low: this.add(a, b),
+    high: this.define(bits(`(bvadd ${widen(a, 1)} ${widen(b, 1)})`, 32), 1),
+  });
+  mulWide = (a, b) => ({
+    low: this.define(bits(`(product ${a} ${b})`, 31, 0)),
+    high: this.define(bits(`(product ${a} ${b})`, 63, 32)),
+  });
   reverseBits = () => undefined;
   unary = (meaning, a) => this.define((meaning === int.leadingZeros ? leadingZeros : trailingZeros)(a, 32));
   binary(meaning, a, b) {
-    if (meaning === int.mul) return this.mulWide(a, b)[0];
+    if (meaning === int.mul) return this.mulWide(a, b).low;
     if (/sh/.test(OPERATORS.get(meaning))) this.obligations.push(`(bvult ${b} ${literal(32, 32)})`);
     return this.define(`(${OPERATORS.get(meaning)} ${a} ${b})`, this.sizes.get(a));
   }
 }
 
-let z3;
-beforeAll(async () => {
-  z3 = await init();
-});
+const z3 = await init();
 afterAll(() => z3.em.PThread.terminateAllThreads());
 
 /** "unsat" if no operands that satisfy `given` make the limbs differ from `wanted`. */

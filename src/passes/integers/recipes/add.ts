@@ -7,10 +7,10 @@ import type { Flag, Limbs, Word, Words } from "./words.ts";
 function addLow(w: Words, a: Limbs, b: Limbs, count: number, sum: Word[]): Flag {
   let carry = w.flag(false);
   for (let i = 0; i < count; i++) {
-    const [partial, first] = w.addCarry(a[i], b[i]);
-    const [limb, second] = i ? w.addCarry(partial, w.fromFlag(carry)) : [partial, carry];
-    sum.push(limb);
-    carry = w.or(first, second);
+    const own = w.addCarry(a[i], b[i]);
+    const carried = i ? w.addCarry(own.low, w.fromFlag(carry)) : own;
+    sum.push(carried.low);
+    carry = i ? w.or(own.high, carried.high) : own.high;
   }
   return carry;
 }
@@ -34,9 +34,10 @@ export function addWithCarry(w: Words, a: Limbs, b: Limbs, width: number): [Limb
 }
 
 export function subtract(w: Words, a: Limbs, b: Limbs): Limbs {
-  const difference: Word[] = [];
-  let borrow = w.flag(false);
-  for (let i = 0; i < a.length; i++) {
+  const difference = [w.sub(a[0], b[0])];
+  if (a.length === 1) return difference;
+  let borrow = w.compare("ult", a[0], b[0]);
+  for (let i = 1; i < a.length; i++) {
     const partial = w.sub(a[i], b[i]);
     const owed = w.fromFlag(borrow);
     difference.push(w.sub(partial, owed));

@@ -117,7 +117,8 @@ function byConstantWord(w: Words, a: Limbs, divisor: bigint): Division {
   const digits = [...shiftLeftBy(w, resize(w, a, a.length + 1), shift)];
   let rest = digits.pop()!;
   for (let i = digits.length - 1; i >= 0; i--) {
-    const [fraction, guess] = add(w, w.mulWide(rest, reciprocal), [digits[i], w.add(rest, w.word(1))]);
+    const { low, high } = w.mulWide(rest, reciprocal);
+    const [fraction, guess] = add(w, [low, high], [digits[i], w.add(rest, w.word(1))]);
     const left = w.sub(digits[i], w.mul(guess, d));
     const isOver = w.compare("ugt", left, fraction);
     const nearer = w.select(isOver, w.add(left, d), left);

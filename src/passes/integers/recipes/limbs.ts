@@ -5,7 +5,8 @@ import type { Flag, Limbs, Word, Words } from "./words.ts";
 export const limbCount = (w: Words, width: number): number => Math.ceil(width / w.size);
 
 export function constant(w: Words, value: Bits, count: number): Limbs {
-  const [limbs, size] = [[] as Word[], BigInt(w.size)];
+  const limbs: Word[] = [];
+  const size = BigInt(w.size);
   for (let rest = BigInt(value); limbs.length < count; rest >>= size) limbs.push(w.word(rest));
   return limbs;
 }
@@ -21,7 +22,7 @@ export function knownValue(w: Words, a: Limbs): bigint | undefined {
 /** Drops limbs from the top, or adds copies of `fill`, which is zero unless given. */
 export function resize(w: Words, a: Limbs, count: number, fill?: Word): Limbs {
   if (a.length >= count) return a.length === count ? a : a.slice(0, count);
-  const limbs = [...a];
+  const limbs = a.slice();
   while (limbs.length < count) limbs.push(fill ?? w.word(0));
   return limbs;
 }
@@ -38,13 +39,15 @@ const withTop = (a: Limbs, limb: Word): Limbs => [...a.slice(0, -1), limb];
 
 /** The low `width` bits, with zeros up to the end of their last limb. */
 export function unsigned(w: Words, a: Limbs, width: number): Limbs {
-  const [kept, used] = [resize(w, a, limbCount(w, width)), width % w.size];
+  const kept = resize(w, a, limbCount(w, width));
+  const used = width % w.size;
   return used ? withTop(kept, w.lowBits(top(kept), used)) : kept;
 }
 
 /** The same, with copies of the sign. */
 export function signed(w: Words, a: Limbs, width: number): Limbs {
-  const [kept, used] = [resize(w, a, limbCount(w, width)), width % w.size];
+  const kept = resize(w, a, limbCount(w, width));
+  const used = width % w.size;
   if (!used || w.signedBits(top(kept)) <= used) return kept;
   return withTop(kept, w.shrS(w.shl(top(kept), w.size - used), w.size - used));
 }

@@ -14,27 +14,33 @@ import {
   zeros,
 } from "./limbs.ts";
 import { shiftRightBy } from "./shift.ts";
-import type { Limbs, Word, Words } from "./words.ts";
+import type { Extended, Limbs, Word, Words } from "./words.ts";
 
 /** A product with more pairs of limbs than this runs in a loop, so that code grows only as fast as the width. */
 const MAX_UNROLLED_PAIRS = 256;
 
 /** `a * b + c + d`, which always fits two words. */
-function mulAdd(w: Words, a: Word, b: Word, c: Word, d: Word): [Word, Word] {
-  const [low, high] = w.mulWide(a, b);
-  const [partial, first] = w.addCarry(low, c);
-  const [sum, second] = w.addCarry(partial, d);
-  return [sum, w.add(w.add(high, w.fromFlag(first)), w.fromFlag(second))];
+function mulAdd(w: Words, a: Word, b: Word, c: Word, d: Word): Extended {
+  return accumulate(w, accumulate(w, w.mulWide(a, b), c), d);
+}
+
+function accumulate(w: Words, total: Extended, addend: Word): Extended {
+  if (w.isZero(addend)) return total;
+  const sum = w.addCarry(total.low, addend);
+  return { low: sum.low, high: w.add(total.high, w.fromFlag(sum.high)) };
 }
 
 /** Adds `digit * b + carry` into `sum` at limb `at`. The limb past the row, if there is one, must be zero so far. */
 function addRow(w: Words, sum: Word[], at: number, digit: Word, b: Limbs, carryIn: Word): void {
+  const end = Math.min(at + b.length, sum.length - 1);
   let carry = carryIn;
-  for (let j = 0, i = at; i < sum.length && j <= b.length; i++, j++) {
-    if (j === b.length) sum[i] = carry;
-    else if (i === sum.length - 1) sum[i] = w.add(w.add(carry, sum[i]), w.mul(digit, b[j]));
-    else [sum[i], carry] = mulAdd(w, digit, b[j], sum[i], carry);
+  for (let i = at; i < end; i++) {
+    const step = mulAdd(w, digit, b[i - at], sum[i], carry);
+    sum[i] = step.low;
+    carry = step.high;
   }
+  if (end === at + b.length) sum[end] = carry;
+  else if (end >= at) sum[end] = w.add(w.add(carry, sum[end]), w.mul(digit, b[end - at]));
 }
 
 /** Each turn adds a row and retires the lowest limb of the sum into the place of the digit that it used. */
@@ -70,7 +76,7 @@ function takeFitting(addends: Limbs[], count: number): Limbs {
 /** The low `count` limbs of `a * b`. Two addends ride along for free, in the places where rows would add zero. */
 function multiplyTaking(w: Words, a: Limbs, b: Limbs, count: number, addends: Limbs[]): Limbs {
   if (a.length * b.length > MAX_UNROLLED_PAIRS) return resize(w, multiplyInLoop(w, a, b), count);
-  const sum = [...resize(w, takeFitting(addends, b.length), count)];
+  const sum = resize(w, takeFitting(addends, b.length), count).slice();
   const carries = takeFitting(addends, a.length);
   for (let i = 0; i < a.length; i++) addRow(w, sum, i, a[i], b, carries[i] ?? w.word(0));
   return sum;
@@ -82,11 +88,16 @@ export function multiply(w: Words, a: Limbs, b: Limbs, count = a.length): Limbs 
 
 /** The sum of terms that have `count` limbs. */
 export function sumOf(w: Words, terms: readonly Term[], count: number): Limbs {
-  const addends = terms.filter((term) => !term.factor).map((term) => significant(w, term.value));
-  const products: Limbs[] = [];
+  const addends: Limbs[] = [];
+  for (const term of terms) if (!term.factor) addends.push(significant(w, term.value));
+  let sum: Limbs | undefined;
+  const include = (term: Limbs): void => {
+    sum = sum ? add(w, sum, term) : term;
+  };
   for (const { value, factor } of terms)
-    if (factor) products.push(multiplyTaking(w, significant(w, value), significant(w, factor), count, addends));
-  return [...products, ...addends.map((addend) => resize(w, addend, count))].reduce((sum, term) => add(w, sum, term));
+    if (factor) include(multiplyTaking(w, significant(w, value), significant(w, factor), count, addends));
+  for (const addend of addends) include(resize(w, addend, count));
+  return sum!;
 }
 
 /** The low and high halves of a product of twice the width. */

@@ -12,6 +12,12 @@ export type Flag = Value;
 /** An integer, lowest word first. Where its width ends inside the last word, the bits above that may hold anything. */
 export type Limbs = readonly Word[];
 
+/** A result with what did not fit its word: the carry of a sum, or the high word of a product. */
+export interface Extended {
+  readonly low: Word;
+  readonly high: Word | Flag;
+}
+
 export abstract class Words {
   /** `size` is the bits in a word: a power of two, at least 2. */
   constructor(readonly size: number) {}
@@ -33,8 +39,8 @@ export abstract class Words {
   abstract select(condition: Flag, a: Word, b: Word): Word;
   /** 0 or 1. */
   abstract fromFlag(flag: Flag): Word;
-  abstract addCarry(a: Word, b: Word): readonly [sum: Word, carry: Flag];
-  abstract mulWide(a: Word, b: Word): readonly [low: Word, high: Word];
+  abstract addCarry(a: Word, b: Word): Extended;
+  abstract mulWide(a: Word, b: Word): Extended;
   /** Undefined where the target has no such op. */
   abstract reverseBits(a: Word): Word | undefined;
 
