@@ -2,9 +2,10 @@
 import * as math from "../../../dialects/math/index.ts";
 import { i32 } from "../../../ir/types.ts";
 import type { Term } from "../term.ts";
-import { factorial, ln2, series } from "./constants.ts";
+import { factorial, ln2, POINT, series } from "./constants.ts";
 import { decompose, isZero, negateIf, scale } from "./exact.ts";
-import { Pair } from "./pair.ts";
+import { LOG_PLACES, logarithm, suitsFixedPoint } from "./fixed-point.ts";
+import { highBits, Pair } from "./pair.ts";
 
 /** Beyond ± this, 2^x is zero or infinite. */
 const exponentReach = (x: Term): number => x.format.bias + x.format.fractionBits + 3;
@@ -53,11 +54,11 @@ export function expm1(x: Term): Term {
   return x.abs().lt(40).select(power.mul(e).add(power.sub(1)), far).unless(isZero(x), x);
 }
 
-/** m and k such that x = m * 2^k, with m between √½ and √2. */
+/** m and the i32 k such that x = m * 2^k, with m between √½ and √2. */
 function reduceLog(x: Term): [Term, Term] {
   const [fraction, exponent] = decompose(x);
   const isLow = fraction.lt(Math.SQRT1_2);
-  return [fraction.unless(isLow, fraction.add(fraction)), x.like(exponent.sub(isLow))];
+  return [fraction.unless(isLow, fraction.add(fraction)), exponent.sub(isLow)];
 }
 
 // With s = (m - 1) / (m + 1), ln m = 2 atanh s = 2s + 2s³/3 + 2s⁵/5 + …, and s² stays below this.
@@ -74,12 +75,13 @@ function logNearOne(m: Term): Term {
 /** For a finite x that is not zero. Its sign is ignored. */
 export function preciseLog(x: Term): Pair {
   const [m, k] = reduceLog(x);
+  if (suitsFixedPoint(x)) return new Pair(...logarithm(m, k, ln2() >> BigInt(POINT - LOG_PLACES), highBits(x)));
   const s = Pair.of(m.sub(1)).div(Pair.of(m).add(1));
   const square = s.mul(s);
   const tail = series(square.rounded(), LOG_REACH, (n) => 2 / (2 * n + 5)).mul(square.rounded());
   const factor = Pair.of(x.like(2)).div(3).nudged(tail);
   return Pair.constant(x, ln2())
-    .mul(k)
+    .mul(x.like(k))
     .add(s.scaled(2).add(square.mul(s).mul(factor)));
 }
 
@@ -90,13 +92,13 @@ function onLogDomain(result: Term, x: Term): Term {
 
 export function log(x: Term): Term {
   const [m, k] = reduceLog(x);
-  const step = Pair.constant(x, ln2());
-  return onLogDomain(k.mul(step.high).add(k.mul(step.low).add(logNearOne(m))), x);
+  const [twos, step] = [x.like(k), Pair.constant(x, ln2())];
+  return onLogDomain(twos.mul(step.high).add(twos.mul(step.low).add(logNearOne(m))), x);
 }
 
 export function log2(x: Term): Term {
   const [m, k] = reduceLog(x);
-  return onLogDomain(k.add(logNearOne(m).mul(Math.LOG2E)), x);
+  return onLogDomain(x.like(k).add(logNearOne(m).mul(Math.LOG2E)), x);
 }
 
 export function log10(x: Term): Term {

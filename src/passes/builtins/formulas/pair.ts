@@ -5,7 +5,7 @@
 import { type Like, Term } from "../term.ts";
 import { pieces } from "./constants.ts";
 
-const highBits = (x: Term): number => (x.format.fractionBits + 1) >> 1;
+export const highBits = (x: Term): number => (x.format.fractionBits + 1) >> 1;
 
 function highPart(x: Term): Term {
   const cut = BigInt(x.format.fractionBits + 1 - highBits(x));
