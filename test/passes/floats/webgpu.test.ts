@@ -4,6 +4,7 @@ import { compile } from "../../../src/api/compile.ts";
 import { decode, encode, fromNumber, toNumber } from "../../../src/numeric/float.ts";
 import { multiplyAdd } from "../../../src/numeric/float-exact.ts";
 import { F32, F64, FLOAT_FORMATS, largestMagnitude } from "../../../src/numeric/float-format.ts";
+import { pow } from "../../../src/numeric/float-functions.ts";
 import { kernel } from "../../../src/runtime/webgpu/launch.ts";
 import { edgesOf, everyPattern, operandsFor } from "../../support/floats.ts";
 import { testWith } from "../../support/tools.ts";
@@ -48,7 +49,8 @@ function conversions(from, targets) {
          %x = arith.bitcast %bits : i${from.width} to ${from.name}
          %single = arith.extf %x : ${from.name} to f32`;
   const write = ({ name, width }, i) => {
-    const cast = width === from.width ? "truncf %single : f32" : `${width > from.width ? "extf" : "truncf"} %x : ${from.name}`;
+    const cast =
+      width === from.width ? "truncf %single : f32" : `${width > from.width ? "extf" : "truncf"} %x : ${from.name}`;
     return `%y${i} = arith.${cast} to ${name}
       %${width < 32 ? "bits" : "out"}${i} = arith.bitcast %y${i} : ${name} to i${width}
       ${width < 32 ? `%out${i} = arith.extui %bits${i} : i${width} to i32` : ""}`;
@@ -83,7 +85,10 @@ test.each(SMALL)("f32 converts to $name at every value and rounding boundary, sa
   const values = Array.from({ length: largest + 1 }, (_, bits) => toNumber(to, bits));
   const beyond = 2 * values[largest] - values[largest - 1];
   const ties = values.map((value, i) => fromNumber(F32, (value + (values[i + 1] ?? beyond)) / 2));
-  const magnitudes = [...values.map((value) => fromNumber(F32, value)), ...ties.flatMap((tie) => [tie - 1, tie, tie + 1])];
+  const magnitudes = [
+    ...values.map((value) => fromNumber(F32, value)),
+    ...ties.flatMap((tie) => [tie - 1, tie, tie + 1]),
+  ];
   await expectConversions(F32, [to], [...edgesOf(F32), ...magnitudes, ...magnitudes.map((bits) => bits + 2 ** 31)]);
 });
 
@@ -113,9 +118,19 @@ test("f64 matches JavaScript on a million pairs of operands", async () => {
   // Each operand first meets its own partner, then those of its neighbours.
   const pairs = operandsFor(F64, 2, 2 ** 16);
   const columns = [0, 1].map((side) =>
-    BigUint64Array.from({ length: 2 ** 20 }, (_, i) => pairs[(i + side * Math.floor(i / pairs.length)) % pairs.length][side]),
+    BigUint64Array.from(
+      { length: 2 ** 20 },
+      (_, i) => pairs[(i + side * Math.floor(i / pairs.length)) % pairs.length][side],
+    ),
   );
-  const results = await mapOnDevice(columns, ops.length, doubleOps(2, ops.map(([op]) => op)));
+  const results = await mapOnDevice(
+    columns,
+    ops.length,
+    doubleOps(
+      2,
+      ops.map(([op]) => op),
+    ),
+  );
   const doubles = ({ buffer, byteOffset, length }) => new Float64Array(buffer, byteOffset, length);
   const [xs, ys] = columns.map(doubles);
   for (const [i, [op, compute]] of ops.entries()) {
@@ -128,5 +143,40 @@ test("f64 fma rounds once", async () => {
   const rows = operandsFor(F64, 3, 20_000);
   const columns = [0, 1, 2].map((i) => BigUint64Array.from(rows, (row) => row[i]));
   const [results] = await mapOnDevice(columns, 1, doubleOps(3, ["math.fma %x, %y, %z"]));
-  expect(rows.find((row, i) => results[i] !== encode(F64, multiplyAdd(...row.map((bits) => decode(F64, bits)))))).toBeUndefined();
+  expect(
+    rows.find((row, i) => results[i] !== encode(F64, multiplyAdd(...row.map((bits) => decode(F64, bits))))),
+  ).toBeUndefined();
+});
+
+test("f64 exp, log, pow, sin and cos keep to OpenCL's bounds", async () => {
+  const ops = [
+    ["math.exp %y", (_, y) => Math.exp(y), 3],
+    ["math.log %x", Math.log, 3],
+    ["math.powf %x, %y", pow, 16],
+    ["math.sin %x", Math.sin, 4],
+    ["math.cos %x", Math.cos, 4],
+  ];
+  // The error of a logarithm is magnified most where the power is close to overflowing.
+  const steep = Array.from({ length: 1000 }, (_, i) => 0.5 + (i + 0.5) / 1000).map((x) => [x, 700 / Math.log(x)]);
+  const rows = [...operandsFor(F64, 2, 5000), ...steep.map((row) => row.map((value) => fromNumber(F64, value)))];
+  const columns = [0, 1].map((i) => BigUint64Array.from(rows, (row) => row[i]));
+  const results = await mapOnDevice(
+    columns,
+    ops.length,
+    doubleOps(
+      2,
+      ops.map(([op]) => op),
+    ),
+  );
+  for (const [i, [op, compute, bound]] of ops.entries()) {
+    const isWrong = (row, at) => {
+      const want = compute(...row.map((bits) => toNumber(F64, bits)));
+      if (Number.isNaN(want)) return !Number.isNaN(toNumber(F64, results[i][at]));
+      return Math.abs(Number(results[i][at] - fromNumber(F64, want))) > bound;
+    };
+    expect(
+      rows.find(isWrong)?.map((bits) => toNumber(F64, bits)),
+      op,
+    ).toBeUndefined();
+  }
 });
