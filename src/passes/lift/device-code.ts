@@ -4,12 +4,14 @@ import * as func from "../../dialects/func/index.ts";
 import * as gpu from "../../dialects/gpu/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
-import { stringAttr, symbolAttr } from "../../ir/attributes.ts";
+import { denseArrayAttr, stringAttr, symbolAttr } from "../../ir/attributes.ts";
+import { dict } from "../../ir/dict.ts";
+import { SEGMENT_SIZES } from "../../ir/segments.ts";
 import { Builder } from "../../ir/builder.ts";
 import { signatureOf, symbolName, symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { type MemRefType, memRefType } from "../../ir/types.ts";
+import { i32, type MemRefType, memRefType } from "../../ir/types.ts";
 
 /** Where there is a `gpu.module`, what stands outside belongs to the host, and goes. */
 export function keepDeviceCode(ir: Ir, root: Op): void {
@@ -44,7 +46,7 @@ function makePlain(ir: Ir, op: Op): void {
         type.layout,
         gpu.addressSpace.of(space as "workgroup" | "private"),
       );
-      const memory = b.value(memref.alloca, [], placed);
+      const memory = b.value(memref.alloca, [], placed, dict({ [SEGMENT_SIZES]: denseArrayAttr(i32, [0, 0]) }));
       ir.replaceUses(arg, placed === type ? memory : b.value(memref.memorySpaceCast, [memory], type));
     }
   }
