@@ -7,7 +7,7 @@ import { dict } from "../../ir/dict.ts";
 import type { Block, Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
-import { i64 } from "../../ir/types.ts";
+import { i32, i64, index } from "../../ir/types.ts";
 
 /** Ends the block before `op`, where `b` stands, with a way into the op's regions, and leads them on to `exit`. */
 type Lowering = (b: Build, op: Op, exit: Block) => void;
@@ -77,17 +77,24 @@ function lowerWhile(b: Build, op: Op, exit: Block): void {
   b.branch(cf.br, [], [ir.body(op, 0)], [ir.operands(op)]);
 }
 
+/** Constant bounds and steps below this let an index loop count in 32 bits, which no target has to emulate. */
+const SMALL = 2 ** 30;
+
 function lowerFor(b: Build, op: Op, exit: Block): void {
   const { ir } = b;
-  const [lower, upper, step, ...initial] = ir.operands(op);
+  const [range, initial] = [ir.operands(op).slice(0, 3), ir.operands(op).slice(3)];
+  const isSmall = range.every((value) => ir.type(value) === index && (ir.constantBits(value) ?? SMALL) < SMALL);
+  const [lower, upper, step] = isSmall ? range.map((value) => b.int(i32, ir.constantBits(value)!)) : range;
   const body = ir.body(op);
-  const header = ir.createBlock();
-  const [counter, ...carried] = ir.args(body);
+  const header = ir.createBlock(undefined, ir.types([lower, ...initial]));
+  const [counter, ...carried] = ir.args(header);
   ir.insertBlock(header, ir.region(op), body);
-  ir.setArgs(header, ir.args(body));
-  ir.setArgs(body, []);
   b.branch(cf.br, [], [header], [[lower, ...initial]]);
   replaceExits(b, op, 0, scf.yieldOp, (values) => b.branch(cf.br, [], [header], [[b.add(counter, step), ...values]]));
   const goesOn = b.atEnd(header).compare(ir.attrs(op).has("unsignedCmp") ? "ult" : "slt", counter, upper);
   b.branch(cf.condBr, [goesOn], [body, exit], [[], carried]);
+  const values = [isSmall ? b.atStart(body).value(arith.indexCastui, [counter], index) : counter, ...carried];
+  ir.inheritName(counter, ir.args(body)[0]);
+  for (const [i, arg] of ir.args(body).entries()) ir.replaceUses(arg, values[i]);
+  ir.setArgs(body, []);
 }

@@ -32,7 +32,7 @@ const FUNCTIONS = {
   fmin: [0, "fmin(x, y) + (x == y ? 1 : 0)", "(T)(fminl(x, y) + (x == y))"],
   fmax: [0, "fmax(x, y) + (x == y ? 1 : 0)", "(T)(fmaxl(x, y) + (x == y))"],
   remainder: [0, "remainder(x, y)"],
-  remquo: [0, "(remquo(x, y, &n), n % 8)", "(remquol(x, y, &n), n % 8)"],
+  remquo: [0, "isnan(remquo(x, y, &n)) ? 0 : n % 8", "isnan(remquol(x, y, &n)) ? 0 : n % 8"],
   nextafter: [0, "nextafter(x, y)", "sizeof(T) == 4 ? nextafterf(x, y) : nextafter(x, y)"],
   frexp: [0, "frexp(x, &n)"],
   exponent: [0, "(frexp(x, &n), n)", "(frexpl(x, &n), n)"],
