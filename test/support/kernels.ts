@@ -14,7 +14,7 @@ export function llvmOf(source, { optimize = "1", extension = "cl" } = {}) {
   const path = join(folder, `test.${extension}`);
   try {
     writeFileSync(path, source);
-    return require("child_process").spawnSync("mlir-translate",["--import-llvm"],{input:compileToLlvm(path, { optimize }),encoding:"utf8"}).stdout;
+    return new TextDecoder().decode(compileToLlvm(path, { optimize }));
   } finally {
     rmSync(folder, { recursive: true });
   }

@@ -145,10 +145,15 @@ describe.each([
     const mayFlush = runner === "webgpu" && type === "float";
     const cases = Array.from(results, (got, i) => {
       const [x, y, wanted] = [inputs[2 * i], inputs[2 * i + 1], prepared[type].wanted[name][i]];
-      return { x, y, got, wanted, error: mayFlush && [x, y, wanted].some(isDenormal) ? 0 : errorOf(got, wanted, format) };
+      return {
+        x,
+        y,
+        got,
+        wanted,
+        error: mayFlush && [x, y, wanted].some(isDenormal) ? 0 : errorOf(got, wanted, format),
+      };
     });
     const worst = cases.reduce((a, b) => (b.error > a.error ? b : a));
-    if (process.env.SHOW) process.stderr.write(`@ ${type} ${runner} ${name} ${worst.error.toFixed(2)}/${FUNCTIONS[name][0]} ${worst.error > FUNCTIONS[name][0] ? require("util").inspect(worst,{breakLength:200}):""}\n`);
     expect(cases.filter(({ error }) => error > FUNCTIONS[name][0]).slice(0, 3)).toEqual([]);
   });
 });
