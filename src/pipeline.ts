@@ -14,7 +14,6 @@ import { legalizeMemory } from "./passes/memory/legalize-memory.ts";
 import { describeParameters } from "./passes/memory/parameters.ts";
 import { type Step, step } from "./passes/pass.ts";
 import { mem2reg } from "./passes/promote/mem2reg.ts";
-import { sroa } from "./passes/promote/sroa.ts";
 import { canonicalize } from "./passes/simplify/canonicalize.ts";
 import { cse } from "./passes/simplify/cse.ts";
 import { inline } from "./passes/simplify/inline.ts";
@@ -35,6 +34,8 @@ export interface PipelineOptions {
 export function compilePipeline({ target, exports = [], entry = "", saturateFp8 = false }: PipelineOptions): Step[] {
   const logical = target.addressing === "logical";
   const only = (condition: boolean, ...steps: Step[]): Step[] => (condition ? steps : []);
+  // It splits what it must, so sroa need not go first. No device has poison in its memory.
+  const promote = step(mem2reg, { "poison-in-memory": false });
   return [
     // Before anything folds a conversion.
     ...only(saturateFp8, step(saturateFp8Truncf)),
@@ -45,14 +46,13 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     step(lowerBuiltins, { target }),
     // Without pointer values, every access must be in sight of its root.
     ...only(logical, step(inline, { all: true, "default-pipeline": "" }), step(symbolDce)),
-    step(sroa),
-    step(mem2reg),
+    promote,
     step(liftLlvm, { target }),
     step(canonicalize),
     // Folding makes indices constant, and promotion uncovers pointers to further slots.
-    ...only(logical, step(sroa), step(mem2reg), step(canonicalize), step(cse)),
+    ...only(logical, promote, step(canonicalize), step(cse)),
     // Odd loads and wide shifts still exist here.
-    step(preLegalizeCombine, { target }),
+    step(preLegalizeCombine, { target, "gains-only": true }),
     // Up to here, each kernel has the parameters of its source.
     step(describeParameters, { target }),
     step(splitComposites, { target }),

@@ -5,12 +5,25 @@ import { type Dict, noAttrs } from "../ir/dict.ts";
 import type { Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { i32, i64, scalarOf, type Type, type VectorType, widthOf, withScalar } from "../ir/types.ts";
+import {
+  i32,
+  i64,
+  intType,
+  scalarOf,
+  type Type,
+  type VectorType,
+  vectorType,
+  widthOf,
+  withScalar,
+} from "../ir/types.ts";
 import { opsAmong } from "../text/registry.ts";
 import * as arith from "./arith/index.ts";
 import type { Build } from "./build.ts";
 import * as llvm from "./llvm/index.ts";
+import { isLlvmType } from "./llvm/types.ts";
 import * as vector from "./vector/index.ts";
+
+type Logic = "and" | "or" | "xor";
 
 /** The core form: arith and vector ops, and llvm ops only where those have none. */
 export class Vocabulary {
@@ -50,12 +63,14 @@ export class Vocabulary {
   bitcast(value: Value, type: Type): Value {
     const { ir } = this;
     const earlier = ir.definedBy(value, llvm.bitcast) ?? ir.definedBy(value, arith.bitcast);
-    // A trip through a vector or from one changes which bits are poison together, and dropping it only lessens that.
-    const source = earlier && widthOf(ir.operandType(earlier, 0)) ? ir.operand(earlier, 0) : value;
+    // Skipping a bitcast can only leave fewer bits poison.
+    const source = earlier ? ir.operand(earlier, 0) : value;
     if (ir.type(value) === type) return value;
     if (ir.type(source) === type) return source;
-    const isLanewise = withScalar(ir.type(source), scalarOf(type)) === type;
-    return isLanewise ? this.op(arith.bitcast, [source], type) : this.build.value(llvm.bitcast, [source], type);
+    if (withScalar(ir.type(source), scalarOf(type)) === type) return this.op(arith.bitcast, [source], type);
+    const [from, to] = [knownToLlvm(ir.type(source)), knownToLlvm(type)];
+    const lanewise = (of: Value, as: Type): Value => (ir.type(of) === as ? of : this.op(arith.bitcast, [of], as));
+    return lanewise(this.build.value(llvm.bitcast, [lanewise(source, from)], to), type);
   }
 
   freeze(value: Value): Value {
@@ -82,6 +97,17 @@ export class Vocabulary {
     return this.inserted(parts, type);
   }
 
+  /** These lanes of a vector. */
+  shuffle(whole: Value, lanes: readonly number[]): Value {
+    const type = vectorType([lanes.length], scalarOf(this.ir.type(whole)));
+    return this.build.value(vector.shuffle, [whole, whole], type, noAttrs.with("mask", denseArrayAttr(i64, lanes)));
+  }
+
+  reduce(kind: Logic, whole: Value): Value {
+    const attrs = noAttrs.with("kind", vector.combiningKind.of(kind));
+    return this.build.value(vector.reduction, [whole], scalarOf(this.ir.type(whole)), attrs);
+  }
+
   protected inserted(parts: readonly Value[], type: Type): Value {
     return parts.reduce((whole, part, i) => this.withPart(whole, i, part), this.undefined(type));
   }
@@ -98,6 +124,10 @@ export class Vocabulary {
     return this.build.value(vector.fromElements, lanes, type);
   }
 }
+
+/** Floats that LLVM lacks, such as fp8, change shape as integers. */
+const knownToLlvm = (type: Type): Type =>
+  isLlvmType(scalarOf(type)) ? type : withScalar(type, intType(widthOf(type)));
 
 const memberAttrs = (index: number): Dict => noAttrs.with("position", denseArrayAttr(i64, [index]));
 
@@ -116,6 +146,16 @@ export class LlvmVocabulary extends Vocabulary {
 
   override undefined(type: Type): Value {
     return this.build.value(llvm.undef, [], type);
+  }
+
+  override shuffle(whole: Value, lanes: readonly number[]): Value {
+    const type = vectorType([lanes.length], scalarOf(this.ir.type(whole)));
+    return this.build.value(llvm.shufflevector, [whole, whole], type, noAttrs.with("mask", denseArrayAttr(i32, lanes)));
+  }
+
+  override reduce(kind: Logic, whole: Value): Value {
+    const defs = { and: llvm.vectorReduceAnd, or: llvm.vectorReduceOr, xor: llvm.vectorReduceXor };
+    return this.build.value(defs[kind], [whole], scalarOf(this.ir.type(whole)));
   }
 
   protected override lane(whole: Value, index: number, type: Type): Value {

@@ -23,6 +23,7 @@ export const INTRINSICS: Readonly<Record<string, Intrinsic>> = {
   "math.ceil": { wgsl: "ceil", vulkan: "Ceil", opencl: "ceil" },
   "math.trunc": { wgsl: "trunc", vulkan: "Trunc", opencl: "trunc" },
   "math.roundeven": { wgsl: "round", vulkan: "RoundEven", opencl: "rint" },
+  "nc.fract": { wgsl: "fract", vulkan: "Fract" },
 
   "arith.minnumf": { wgsl: "min", vulkan: "FMin", opencl: "fmin", onlyWith: "nnan" },
   "arith.maxnumf": { wgsl: "max", vulkan: "FMax", opencl: "fmax", onlyWith: "nnan" },

@@ -9,6 +9,7 @@ import {
   enumAttr,
   exactly,
   flagsAttr,
+  floatLike,
   integerAttr,
   optional,
   optionalAttr,
@@ -22,7 +23,9 @@ import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { defineOp, type OpDef, type OpSpec, Trait } from "../../ir/op-def.ts";
 import { f32, i32, type Type } from "../../ir/types.ts";
+import * as floatOps from "../../numeric/float-ops.ts";
 import { type Meaning, toBits } from "../../numeric/meaning.ts";
+import { uniform as uniformOp } from "../arith/families.ts";
 import { flatSymbol } from "../func/index.ts";
 
 /** Attributes of a kernel: `array<i32: x, y, z>`, where the source fixes the size of its workgroups. */
@@ -225,4 +228,12 @@ export const fromWords = defineOp("nc.from_words", {
   traits: Trait.Pure | Trait.Elementwise,
   meaning: joinWords,
   syntax: "$low `,` $high attr-dict `:` type($result)",
+});
+
+/** `x - floor(x)` as one instruction. Where that rounds to 1, a target may give the largest value below 1. */
+export const fract = uniformOp("nc.fract", ["operand"], floatLike, {
+  meaning(signature) {
+    const [floor, subtract] = [floatOps.floor(signature), floatOps.sub(signature)];
+    return (x) => subtract(x, floor(x, 0, 0)!, 0);
+  },
 });

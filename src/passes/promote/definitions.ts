@@ -26,6 +26,8 @@ export class Definition {
   inputs: readonly Definition[] = NONE;
   store: Access | undefined = undefined;
   carry: Carry | undefined = undefined;
+  /** The definition that this one hides. */
+  outer: Definition | undefined = undefined;
 
   constructor(
     readonly origin: Origin,
@@ -34,6 +36,8 @@ export class Definition {
     readonly end: number,
   ) {}
 }
+
+const byStart = (a: Definition, b: Definition): number => a.start - b.start;
 
 /** The definitions that carry a slot through one op. They are needed together or not at all. */
 export interface Carry {
@@ -49,8 +53,9 @@ export class Definitions {
   stores: Definition[] = [];
   unwritten!: Definition;
   /** From `boundaries[i]` on, `reaching[i]` holds. */
-  private boundaries: number[] = [];
-  private reaching: Definition[] = [];
+  private readonly boundaries: number[] = [];
+  private readonly reaching: Definition[] = [];
+  private boundaryCount = 0;
   /** These hold the number of the last slot that marked them, so they are never cleared. */
   private readonly written = new SideTable<Block>();
   private readonly joined = new SideTable<Block>();
@@ -69,7 +74,8 @@ export class Definitions {
     this.mark++;
     this.unwritten = new Definition(Origin.Unwritten, home, flow.position(slot.op), flow.end(home));
     const all = [this.unwritten];
-    for (const access of slot.accesses) {
+    for (let i = slot.accesses.length - 1; i >= 0; i--) {
+      const access = slot.accesses[i];
       if (access.kind !== AccessKind.Store || !flow.position(access.op)) continue;
       const block = ir.blockOf(access.op);
       const store = new Definition(Origin.Store, block, flow.position(access.op) + 1, flow.end(block));
@@ -79,7 +85,7 @@ export class Definitions {
     for (let i = 1; i < all.length; i++) this.addMergesAfter(all[i].block, home, all);
     if (flow.sealed.size && all.some(({ origin, block }) => origin === Origin.Join && flow.sealed.has(block)))
       return false;
-    all.sort((a, b) => a.start - b.start);
+    all.sort(byStart);
     this.stores = all.filter(({ origin }) => origin === Origin.Store);
     this.index(all);
     return true;
@@ -89,7 +95,8 @@ export class Definitions {
   before(op: Op): Definition {
     const { boundaries } = this;
     const position = this.flow.position(op);
-    let [low, high] = [0, boundaries.length - 1];
+    let low = 0;
+    let high = this.boundaryCount - 1;
     while (low < high) {
       const middle = (low + high + 1) >>> 1;
       if (boundaries[middle] <= position) low = middle;
@@ -103,12 +110,15 @@ export class Definitions {
     const { ir, flow, mark } = this;
     if (this.written.get(block) === mark) return;
     this.written.set(block, mark);
-    for (const join of flow.frontier(block)) {
-      // The slot is new each time that control passes its op, so nothing reaches a join above that.
-      const isBelow = flow.start(join) > flow.start(home) && flow.start(join) < flow.end(home);
-      if (this.joined.get(join) === mark || !isBelow) continue;
+    const homeStart = flow.start(home);
+    const homeEnd = flow.end(home);
+    for (let link = flow.firstLink(block); link; link = flow.nextLink(link)) {
+      const join = flow.linked(link);
+      if (this.joined.get(join) === mark) continue;
       this.joined.set(join, mark);
-      all.push(new Definition(Origin.Join, join, flow.start(join), flow.end(join)));
+      // The slot is new each time that control passes its op, so nothing reaches a join above that.
+      const start = flow.start(join);
+      if (start > homeStart && start < homeEnd) all.push(new Definition(Origin.Join, join, start, flow.end(join)));
     }
     const region = ir.regionOf(block);
     const owner = ir.ownerOf(region);
@@ -131,23 +141,26 @@ export class Definitions {
 
   /** Flattens the nested intervals of `sorted` into a list of boundaries. */
   private index(sorted: readonly Definition[]): void {
-    const boundaries = [0];
-    const reaching = [this.unwritten];
-    const open: Definition[] = [];
-    const closeBefore = (position: number): void => {
-      while (open.length && open[open.length - 1].end < position) {
-        boundaries.push(open.pop()!.end + 1);
-        reaching.push(open[open.length - 1] ?? this.unwritten);
-      }
-    };
+    this.boundaryCount = 0;
+    this.addBoundary(0, this.unwritten);
+    let open: Definition | undefined;
     for (const definition of sorted) {
-      closeBefore(definition.start);
-      open.push(definition);
-      boundaries.push(definition.start);
-      reaching.push(definition);
+      definition.outer = this.closeBefore(definition.start, open);
+      open = definition;
+      this.addBoundary(definition.start, definition);
     }
-    closeBefore(Infinity);
-    this.boundaries = boundaries;
-    this.reaching = reaching;
+    this.closeBefore(Infinity, open);
+  }
+
+  /** Ends the definitions, from `innermost` outwards, that do not reach `position`. Gives the first that does. */
+  private closeBefore(position: number, innermost: Definition | undefined): Definition | undefined {
+    let open = innermost;
+    for (; open && open.end < position; open = open.outer) this.addBoundary(open.end + 1, open.outer ?? this.unwritten);
+    return open;
+  }
+
+  private addBoundary(position: number, definition: Definition): void {
+    this.boundaries[this.boundaryCount] = position;
+    this.reaching[this.boundaryCount++] = definition;
   }
 }

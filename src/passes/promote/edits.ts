@@ -2,6 +2,7 @@
 import { carriers } from "../../dialects/slots/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { type Block, type Op, SideTable, type Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 
 /** One more value through an op with regions. `result` is a placeholder until the op is rebuilt. */
@@ -20,14 +21,11 @@ export function exitsOf(ir: Ir, op: Op): Op[] {
     .filter((last) => exits.includes(ir.def(last)));
 }
 
-function append<Key, Entry>(lists: Map<Key, Entry[]>, key: Key, entry: Entry): void {
-  const list = lists.get(key);
-  if (list) list.push(entry);
-  else lists.set(key, [entry]);
-}
+const emptyList = (): never[] => [];
 
 export class Edits {
-  private readonly passed = new Map<Block, (readonly Value[])[]>();
+  /** For each new argument of a block in turn, what each edge passes. */
+  private readonly passed = new Map<Block, Value[]>();
   private readonly carried = new Map<Op, Carried[]>();
   private readonly replacements = new SideTable<Value, Value>();
   private replaced: Value[] = [];
@@ -35,13 +33,13 @@ export class Edits {
 
   constructor(private readonly ir: Ir) {}
 
-  /** Passes a value for the block's next new argument on each of its incoming edges, in their order. */
-  pass(block: Block, values: readonly Value[]): void {
-    append(this.passed, block, values);
+  /** Takes what each incoming edge passes for the block's new arguments: edge by edge, one argument after another. */
+  passedTo(block: Block): Value[] {
+    return intern(this.passed, block, emptyList);
   }
 
   carry(op: Op, result: Value, inputs: readonly Value[]): void {
-    append(this.carried, op, { result, inputs });
+    intern(this.carried, op, emptyList).push({ result, inputs });
   }
 
   replace(old: Value, replacement: Value): void {
@@ -55,7 +53,7 @@ export class Edits {
 
   commit(): void {
     const { ir } = this;
-    for (const [block, lists] of this.passed) this.extendEdges(block, lists);
+    this.passed.forEach((values, block) => void this.extendEdges(block, values));
     for (const [op, values] of this.carried) this.extendExits(op, values);
     for (const [op, values] of this.carried) this.rebuild(op, values);
     for (const op of this.dead) ir.erase(op);
@@ -79,12 +77,13 @@ export class Edits {
     return last;
   }
 
-  private extendEdges(block: Block, lists: readonly (readonly Value[])[]): void {
+  private extendEdges(block: Block, values: readonly Value[]): void {
     const { ir } = this;
-    for (let edge = ir.firstIncoming(block), i = 0; edge; edge = ir.nextIncoming(edge), i++) {
-      const args = ir.edgeArgs(edge);
-      for (const values of lists) args.push(this.resolve(values[i]));
-      ir.setEdgeArgs(edge, args);
+    const edges = ir.incoming(block);
+    for (let i = 0; i < edges.length; i++) {
+      const args = ir.edgeArgs(edges[i]);
+      for (let at = i; at < values.length; at += edges.length) args.push(this.resolve(values[at]));
+      ir.setEdgeArgs(edges[i], args);
     }
   }
 

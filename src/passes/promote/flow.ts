@@ -7,8 +7,6 @@ import { type Block, type Op, type Region, SideTable } from "../../ir/handles.ts
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 
-const NO_BLOCKS: readonly Block[] = [];
-
 /** Make one for each pass. Whatever cannot be reached is at position 0. */
 export class Flow {
   private readonly positions = new SideTable<Op>();
@@ -16,7 +14,11 @@ export class Flow {
   private readonly starts = new SideTable<Block>();
   private readonly ends = new SideTable<Block>();
   private readonly dominators = new SideTable<Block, Block>();
-  private readonly frontiers = new Map<Block, Block[]>();
+  /** Each block's frontier is a list of links, from its first on. A link is a block of the frontier. */
+  private readonly firstLinks = new SideTable<Block>();
+  private readonly nextLinks = new SideTable<number>();
+  private readonly linkedBlocks = new SideTable<number, Block>();
+  private linkCount = 0;
   /** The blocks that an unknown op branches to, which can take no new argument. */
   readonly sealed = new Set<Block>();
   private next = 0;
@@ -43,8 +45,17 @@ export class Flow {
     return this.ends.get(block);
   }
 
-  frontier(block: Block): readonly Block[] {
-    return this.frontiers.get(block) ?? NO_BLOCKS;
+  /** The first link of the block's dominance frontier. This and `nextLink` give 0 at the end. */
+  firstLink(block: Block): number {
+    return this.firstLinks.get(block);
+  }
+
+  nextLink(link: number): number {
+    return this.nextLinks.get(link);
+  }
+
+  linked(link: number): Block {
+    return this.linkedBlocks.get(link) as Block;
   }
 
   /** Numbers the function, unless that is done and no op has been made since. */
@@ -53,8 +64,7 @@ export class Flow {
     this.numbered = func;
     this.opLimit = this.ir.opLimit;
     this.next = 2;
-    this.frontiers.clear();
-    this.sealed.clear();
+    this.linkCount = 0;
     this.numberRegions(func);
   }
 
@@ -69,6 +79,7 @@ export class Flow {
 
   private numberBlock(block: Block): void {
     const { ir } = this;
+    this.firstLinks.set(block, 0);
     this.starts.set(block, this.advance());
     for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) {
       this.positions.set(op, this.advance());
@@ -105,16 +116,17 @@ export class Flow {
 
   /** From Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm", 2001. */
   private addToFrontiers(join: Block, dominator: Block): void {
-    const { ir, frontiers } = this;
+    const { ir } = this;
     for (let edge = ir.firstIncoming(join); edge; edge = ir.nextIncoming(edge)) {
       if (ir.def(ir.branchOf(edge)).has(Trait.Unknown)) this.sealed.add(join);
       let runner = ir.origin(edge);
       if (!this.start(runner)) continue;
       for (; runner !== dominator; runner = this.dominators.get(runner) as Block) {
-        const frontier = frontiers.get(runner);
-        if (frontier?.[frontier.length - 1] === join) break;
-        if (frontier) frontier.push(join);
-        else frontiers.set(runner, [join]);
+        const first = this.firstLink(runner);
+        if (this.linked(first) === join) break;
+        this.firstLinks.set(runner, ++this.linkCount);
+        this.nextLinks.set(this.linkCount, first);
+        this.linkedBlocks.set(this.linkCount, join);
       }
     }
   }

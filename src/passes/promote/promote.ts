@@ -32,11 +32,7 @@ export class Promotion {
       if (access.kind === AccessKind.Load) this.read(access);
       edits.erase(access.op);
     }
-    for (const { block, carry, inputs } of this.merges) {
-      const values = inputs.map((input) => this.valueOf(input));
-      if (carry) edits.carry(carry.op, carry.result.value, values);
-      else edits.pass(block, values);
-    }
+    for (const merge of this.merges) this.feed(merge);
     return this.merges.length;
   }
 
@@ -50,13 +46,21 @@ export class Promotion {
       if (size < scope.layout.storeSize(slot.type)) definition.inputs = [this.need(op)];
     }
     for (const merge of this.merges) {
-      const { carry } = merge;
-      const sources = carry
-        ? [carry.op, ...exitsOf(ir, carry.op)]
-        : ir.incoming(merge.block).map((edge) => ir.branchOf(edge));
-      merge.inputs = sources.map((source) => this.need(source));
-      if (carry) for (const arg of carry.args) arg.inputs = merge.inputs;
+      const inputs: Definition[] = [];
+      const { carry, block } = merge;
+      if (carry) for (const source of [carry.op, ...exitsOf(ir, carry.op)]) inputs.push(this.need(source));
+      else
+        for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge))
+          inputs.push(this.need(ir.branchOf(edge)));
+      merge.inputs = inputs;
+      if (carry) for (const arg of carry.args) arg.inputs = inputs;
     }
+  }
+
+  private feed({ block, carry, inputs }: Definition): void {
+    const values = carry ? [] : this.edits.passedTo(block);
+    for (const input of inputs) values.push(this.valueOf(input));
+    if (carry) this.edits.carry(carry.op, carry.result.value, values);
   }
 
   private need(op: Op): Definition {
