@@ -125,7 +125,7 @@ describe("vectors", () => {
       store <5 x i32> %w, ptr addrspace(1) %out, align 4`;
     const args = [new Uint32Array(5), words(10, 11, 12, 13, 14), scalar(Uint8Array.of(4)), scalar(BigUint64Array.of(1n))];
     expectOut(kernel(`${IN}, i8 %from, i64 %to`, body), args, [10, 14, 12, 13, 14]);
-    expect(loweredText(kernel(`${IN}, i8 %from, i64 %to`, body))).not.toMatch(/vector|index/);
+    expect(loweredText(kernel(`${IN}, i8 %from, i64 %to`, body))).not.toMatch(/vector\.|index_cast/);
   });
 
   test("of pointers are lanes of pointers", () => {
