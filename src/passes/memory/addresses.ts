@@ -2,7 +2,7 @@
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
 import { type Dict, noAttrs } from "../../ir/dict.ts";
-import type { Value } from "../../ir/handles.ts";
+import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i32, type Type, widthOf } from "../../ir/types.ts";
@@ -50,40 +50,55 @@ interface Anchor {
 
 const RING_OPS = [arith.addi, arith.subi, arith.muli, arith.andi, arith.ori, arith.xori];
 const NARROWING_REACH = 8;
+/** How many of a value's latest uses are searched for an op that is about to be made again. */
+const SHARING_REACH = 12;
 
-/** Makes each computation once a block, so that equal offsets are the same value. */
+/** Reuses what it has lately computed in the same block, so that the offsets of neighbours are the same value. */
 export class AddressBuild extends Build {
-  private readonly made = new Map<string, Value>();
+  private readonly words = new Map<number, Value>();
   private readonly anchors = new Map<Value, Anchor>();
   private readonly narrowed = new Map<Value, Value>();
   private readonly inPlace = new Build(this.ir);
+  /** Ops from this one on were made for the current block, and so stand before the insertion point. */
+  private firstMade = this.ir.opLimit;
 
-  /** Ops are built in order within a block, and this is called before the next. */
+  /** Ops are built in order within a block, and this is called before the next. One builder serves one function. */
   leaveBlock(): void {
-    this.made.clear();
+    this.firstMade = this.ir.opLimit;
     this.anchors.clear();
   }
 
-  override value(def: OpDef, operands: readonly Value[], type?: Type, attrs: Dict = noAttrs): Value {
-    if (!def.has(Trait.Pure)) return super.value(def, operands, type, attrs);
-    const key = `${this.block} ${def.id} ${type?.id} ${attrs.id} ${operands}`;
-    return intern(this.made, key, () => super.value(def, operands, type, attrs));
+  override op(def: OpDef, operands: readonly Value[] = [], types: readonly Type[] = [], attrs: Dict = noAttrs): Op {
+    const { ir } = this;
+    const varying = def.has(Trait.Pure) && types.length === 1 ? operands.find((each) => !ir.constant(each)) : undefined;
+    let use = varying && ir.firstUse(varying);
+    for (let searched = 0; use && searched < SHARING_REACH; searched++, use = ir.nextUse(use)) {
+      const op = ir.user(use);
+      if (op < this.firstMade || ir.def(op) !== def || ir.blockOf(op) !== this.block || ir.attrs(op) !== attrs) continue;
+      if (ir.resultType(op) === types[0] && operands.every((each, i) => ir.operand(op, i) === each)) return op;
+    }
+    return super.op(def, operands, types, attrs);
   }
 
   word(value: number): Value {
-    return this.int(i32, value);
+    return intern(this.words, value, () => this.int(i32, value));
   }
 
   plus(value: Value, addend: number): Value {
+    if (!addend) return value;
     return addend < 0 ? this.sub(value, this.word(-addend)) : this.add(value, this.word(addend));
   }
 
-  /** The address's offset, counted in a unit that divides it. */
+  private times(value: Value, factor: number): Value {
+    return factor === 1 ? value : this.mul(value, this.word(factor));
+  }
+
+/** The address's offset, counted in a unit that divides it. */
   count(address: Address, wanted: number): Value {
     const { base, unit, constant } = address;
     if (base === undefined) return this.word(Math.floor(constant / wanted));
     if (wanted > unit) return this.shrS(...this.division(address, wanted));
-    return this.plus(this.mul(base, this.word(unit / wanted)), Math.floor(constant / wanted));
+    return this.plus(this.times(base, unit / wanted), Math.floor(constant / wanted));
   }
 
   /** The offset in its own unit, and the shift that counts it in a larger one. */
@@ -93,7 +108,7 @@ export class AddressBuild extends Build {
 
   /** The same as `count` for an address that is accessed, and so lies inside its root. Rounds down. */
   countInside(address: Address, wanted: number): Value {
-    return this.shrU(...this.division(address, wanted));
+    return wanted === address.unit ? this.count(address, wanted) : this.shrU(...this.division(address, wanted));
   }
 
   offsetBy(address: Address, { terms, constant }: Offset): Address {
@@ -101,7 +116,7 @@ export class AddressBuild extends Build {
     const unit = Math.min(address.unit, ...terms.map((term) => unitOf(term.scale)));
     let base = this.count({ ...address, constant: 0 }, unit);
     for (const term of terms) {
-      const scaled = this.mul(this.index(term), this.word(Math.abs(term.scale) / unit));
+      const scaled = this.times(this.index(term), Math.abs(term.scale) / unit);
       base = term.scale < 0 ? this.sub(base, scaled) : this.add(base, scaled);
     }
     return { ...address, base, unit, constant: address.constant + constant };
@@ -134,7 +149,8 @@ export class AddressBuild extends Build {
   private index({ index, signed, zeros }: Term): Value {
     const isWide = widthOf(this.ir.type(index)) > 32;
     const word = isWide ? this.lowWord(index) : this.resize(index, i32, signed);
-    return signed || isWide ? this.shrS(word, this.word(zeros)) : this.shrU(word, this.word(zeros));
+    if (!zeros) return word;
+return signed || isWide ? this.shrS(word, this.word(zeros)) : this.shrU(word, this.word(zeros));
   }
 
   /** The low 32 bits of a wider integer, computed from the low bits of its operands right where it is. */

@@ -93,20 +93,21 @@ export function declareMemory(build: Builder, root: Root): void {
   if (space === "null" || space === "untraced") return;
   const count = (value: number | undefined) => (value === undefined ? undefined : intAttr(i32, value));
   const length = root.size === undefined ? undefined : Math.max(1, wordsIn(root.size));
-  const attrs = dict({
-    sym_name: stringAttr(root.symbol),
-    space: nc.space.of(space),
+  // In the order of their names, which is how a dictionary grows fastest.
+const attrs = dict({
+    atomic: root.atomic ? unitAttr : undefined,
+    binding: count(placement?.binding),
+    constant_id: count(placement?.constantId),
     element: typeAttr(element),
-    length: count(length),
     initial: initial && denseAttr(tensorType([length!], element), initial),
+    length: count(length),
+    offset: count(placement?.offset),
     owner: placement && stringAttr(placement.owner),
     parameter: count(placement?.parameter),
-    binding: count(placement?.binding),
-    offset: count(placement?.offset),
-    constant_id: count(placement?.constantId),
+    space: nc.space.of(space),
+    sym_name: stringAttr(root.symbol),
     written: root.written ? unitAttr : undefined,
-    atomic: root.atomic ? unitAttr : undefined,
-  });
-  build.loc = build.ir.loc(root.origin);
+});
+build.loc = build.ir.loc(root.origin);
   build.op(nc.memory, [], [], attrs);
 }

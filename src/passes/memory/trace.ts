@@ -15,6 +15,8 @@ import { type Root, WORD } from "./roots.ts";
 
 /** An integer below this is not an address, but null with an offset, such as Rust's pointer to an empty slice. */
 const NULL_PAGE = 4096;
+/** The roots that one pointer may choose among. Each costs a branch in every access. */
+const MAX_ROOTS = 2048;
 
 export class Facts {
   /** It only grows at its end, and is replaced when it does, so that nodes can share one list. */
@@ -187,7 +189,11 @@ export class Trace {
   private merge(facts: Facts, roots: readonly Root[], unit: number): void {
     const merged = union(facts.roots, roots);
     if (merged === facts.roots && unit >= facts.unit) return;
-    facts.roots = merged;
+    if (merged.length > MAX_ROOTS) {
+const { origin, description } = merged[MAX_ROOTS];
+this.ir.fail(origin, `a pointer may point into more than ${MAX_ROOTS} variables, among them ${description}; put them in one array`);
+}
+facts.roots = merged;
     facts.unit = Math.min(unit, facts.unit);
     if (!facts.isQueued) this.queue.push(facts);
     facts.isQueued = true;

@@ -81,7 +81,7 @@ export class Words {
   write(address: Address, words: readonly Masked[]): void {
     const { build } = this;
     const { index, shift, least, most } = this.place(address);
-    const none: Masked = { bits: build.word(0), mask: 0 };
+const none: Masked = { bits: build.word(0), mask: 0 };
     const moved = [...words, none].map((high, i) => {
       const low = words[i - 1] ?? none;
       const maskAt = (bytes: number): number => (high.mask << (8 * bytes)) | (bytes && low.mask >>> (32 - 8 * bytes));
@@ -123,8 +123,9 @@ export class Words {
   }
 
   /** The high word of `high:low << shift`. */
-  shiftUp(high: Value, low: Value, shift: Value): Value {
-    const { build } = this;
+  private shiftUp(high: Value, low: Value, shift: Value): Value {
+const { build } = this;
+if (shift === build.word(0)) return high;
     return build.or(
       build.shl(high, shift),
       this.carried(low, shift, (x, by) => build.shrU(x, by)),
