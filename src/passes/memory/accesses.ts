@@ -8,7 +8,7 @@ import { isKernel } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { i32, intType, type Type, widthOf } from "../../ir/types.ts";
-import type { Address, AddressBuild } from "./addresses.ts";
+import { type Address, type AddressBuild, addressIn } from "./addresses.ts";
 import { Copier, type Source, STRAIGHT_BYTES } from "./copies.ts";
 import { OrderedAccesses, updated } from "./ordered.ts";
 import { isPointer, type Pointers } from "./pointers.ts";
@@ -138,7 +138,7 @@ export class Accesses {
     const roots = address.roots.filter((root) => root.space !== "constant");
     if (roots.length === address.roots.length) return address;
     if (!roots.length) this.ir.fail(op, `this writes to ${address.roots[0].description}, which is constant`);
-    return { ...address, roots };
+    return addressIn({ roots, tag: address.tag }, address.base, address.unit, address.constant);
   }
 
   /** Each invocation gets its own copy of a global, which is right only if none can tell. */

@@ -23,10 +23,20 @@ export interface Address {
   readonly constant: number;
 }
 
-export const startOf = (root: Root): Address => ({ roots: [root], unit: WORD, constant: 0 });
+/** Every address is made here, so that all have one shape. */
+export function addressIn(
+  { roots, tag }: Pick<Address, "roots" | "tag">,
+  base: Value | undefined,
+  unit: number,
+  constant = 0,
+): Address {
+  return { roots, tag, base, unit, constant };
+}
+
+export const startOf = (root: Root): Address => addressIn({ roots: [root] }, undefined, WORD);
 
 export function advanced(address: Address, bytes: number): Address {
-  return bytes ? { ...address, constant: address.constant + bytes } : address;
+  return bytes ? addressIn(address, address.base, address.unit, address.constant + bytes) : address;
 }
 
 /** Whether the two differ only by their constants. */
@@ -74,7 +84,8 @@ export class AddressBuild extends Build {
     let use = varying && ir.firstUse(varying);
     for (let searched = 0; use && searched < SHARING_REACH; searched++, use = ir.nextUse(use)) {
       const op = ir.user(use);
-      if (op < this.firstMade || ir.def(op) !== def || ir.blockOf(op) !== this.block || ir.attrs(op) !== attrs) continue;
+      if (op < this.firstMade || ir.def(op) !== def || ir.blockOf(op) !== this.block || ir.attrs(op) !== attrs)
+        continue;
       if (ir.resultType(op) === types[0] && operands.every((each, i) => ir.operand(op, i) === each)) return op;
     }
     return super.op(def, operands, types, attrs);
@@ -93,7 +104,7 @@ export class AddressBuild extends Build {
     return factor === 1 ? value : this.mul(value, this.word(factor));
   }
 
-/** The address's offset, counted in a unit that divides it. */
+  /** The address's offset, counted in a unit that divides it. */
   count(address: Address, wanted: number): Value {
     const { base, unit, constant } = address;
     if (base === undefined) return this.word(Math.floor(constant / wanted));
@@ -114,12 +125,12 @@ export class AddressBuild extends Build {
   offsetBy(address: Address, { terms, constant }: Offset): Address {
     if (!terms.length) return advanced(address, constant);
     const unit = Math.min(address.unit, ...terms.map((term) => unitOf(term.scale)));
-    let base = this.count({ ...address, constant: 0 }, unit);
+    let base = this.count(advanced(address, -address.constant), unit);
     for (const term of terms) {
       const scaled = this.times(this.index(term), Math.abs(term.scale) / unit);
       base = term.scale < 0 ? this.sub(base, scaled) : this.add(base, scaled);
     }
-    return { ...address, base, unit, constant: address.constant + constant };
+    return addressIn(address, base, unit, address.constant + constant);
   }
 
   /** The address `count` units further on. */
@@ -131,7 +142,7 @@ export class AddressBuild extends Build {
   aligned(address: Address, alignment: number): Address {
     const unit = Math.min(alignment, WORD);
     if (unit <= address.unit) return address;
-    return { ...address, base: this.countInside(address, unit), unit, constant: 0 };
+    return addressIn(address, this.countInside(address, unit), unit);
   }
 
   /** The same for an access that is certain to run, whose alignment then holds for its neighbours in the block too. */
@@ -150,7 +161,7 @@ export class AddressBuild extends Build {
     const isWide = widthOf(this.ir.type(index)) > 32;
     const word = isWide ? this.lowWord(index) : this.resize(index, i32, signed);
     if (!zeros) return word;
-return signed || isWide ? this.shrS(word, this.word(zeros)) : this.shrU(word, this.word(zeros));
+    return signed || isWide ? this.shrS(word, this.word(zeros)) : this.shrU(word, this.word(zeros));
   }
 
   /** The low 32 bits of a wider integer, computed from the low bits of its operands right where it is. */

@@ -4,11 +4,15 @@
 import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { i32, intType, type PointerType, widthOf } from "../../ir/types.ts";
-import type { Address, AddressBuild } from "./addresses.ts";
-import { type Root, WORD } from "./roots.ts";
+import { type Address, type AddressBuild, addressIn } from "./addresses.ts";
+import type { Root } from "./roots.ts";
 
+/** An integer below this is not an address, but null with an offset, such as Rust's pointer to an empty slice. */
+export const NULL_PAGE = 4096;
 /** A pointer of under 64 bits has room for only a short tag. */
-export const offsetBits = (pointerWidth: number): number => (pointerWidth >= 64 ? 32 : pointerWidth - 8);
+const SHORT_TAG_BITS = 8;
+
+export const offsetBits = (pointerWidth: number): number => (pointerWidth >= 64 ? 32 : pointerWidth - SHORT_TAG_BITS);
 
 export function encode(
   build: AddressBuild,
@@ -31,19 +35,23 @@ export function decode(
   tagOf: (root: Root) => number,
 ): Address {
   const shift = offsetBits(widthOf(build.ir.type(bits)));
-  const crowded = roots.find(
-    (root) => root.space !== "null" && shift < 32 && (root.size ?? Infinity) >= 2 ** (shift - 1),
-  );
-  if (roots.length > 1 && (crowded || (shift < 32 && roots.some((root) => tagOf(root) > 255)))) {
+  const overflows = (root: Root): boolean =>
+    root.space !== "null" && ((root.size ?? Infinity) >= 2 ** (shift - 1) || tagOf(root) >= 2 ** SHORT_TAG_BITS);
+  const targets = roots.filter((root) => root.space !== "null");
+  if (shift < 32 && targets.length > 1 && roots.some(overflows)) {
     const problem = "this pointer went through memory or an integer, and may point into one of several buffers";
     build.ir.fail(op, `${problem}; that needs 64-bit pointers, so compile the source for a 64-bit triple`);
   }
-  const tag =
-    roots.length > 1
-      ? build.resize(build.shrU(build.add(bits, 1n << BigInt(shift - 1)), BigInt(shift)), i32)
-      : undefined;
-  const start =
-    shift < 32 ? build.shl(tag ?? build.word(roots.length && tagOf(roots[0])), BigInt(shift)) : build.word(0);
-  const bytes = build.sub(build.resize(bits, i32), start);
-  return { roots, tag, base: build.shrS(bytes, BigInt(Math.log2(Math.min(unit, WORD)))), unit, constant: 0 };
+  let tag = build.word(targets.length && tagOf(targets[0]));
+  if (targets.length > 1) {
+    // Rounding makes up for what a negative offset borrowed.
+    tag = build.resize(build.shrU(build.add(bits, 1n << BigInt(shift - 1)), BigInt(shift)), i32);
+  } else if (roots.length > 1) tag = build.select(build.compare("uge", bits, BigInt(NULL_PAGE)), tag, 0n);
+  const low = build.resize(bits, i32);
+  const bytes = shift < 32 ? build.sub(low, build.shl(tag, BigInt(shift))) : low;
+  return addressIn(
+    { roots, tag: roots.length > 1 ? tag : undefined },
+    build.shrS(bytes, BigInt(Math.log2(unit))),
+    unit,
+  );
 }

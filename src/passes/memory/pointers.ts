@@ -7,7 +7,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i32, intType, type PointerType } from "../../ir/types.ts";
 import type { Predicate } from "../../numeric/integer.ts";
-import { type Address, type AddressBuild, startOf } from "./addresses.ts";
+import { type Address, type AddressBuild, addressIn, startOf } from "./addresses.ts";
 import { decode, encode } from "./encoding.ts";
 import { unitOf } from "./offsets.ts";
 import type { RootTable } from "./root-table.ts";
@@ -60,7 +60,7 @@ export class Pointers {
   private receive(merged: Value, parts: readonly Value[]): void {
     const { roots, unit } = this.trace.of(merged);
     this.ir.inheritName(parts.at(-1)!, merged);
-    this.addresses.set(merged, { roots, tag: parts.at(-2), base: parts.at(-1), unit, constant: 0 });
+    this.addresses.set(merged, addressIn({ roots, tag: parts.at(-2) }, parts.at(-1), unit));
   }
 
   /** The parts of pointers follow a block's other arguments, in order. The pointers themselves go later. */

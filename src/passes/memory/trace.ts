@@ -9,12 +9,11 @@ import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
+import { NULL_PAGE } from "./encoding.ts";
 import { type Offset, offsetOf, unitOf } from "./offsets.ts";
 import type { RootTable } from "./root-table.ts";
 import { type Root, WORD } from "./roots.ts";
 
-/** An integer below this is not an address, but null with an offset, such as Rust's pointer to an empty slice. */
-const NULL_PAGE = 4096;
 /** The roots that one pointer may choose among. Each costs a branch in every access. */
 const MAX_ROOTS = 2048;
 
@@ -190,10 +189,13 @@ export class Trace {
     const merged = union(facts.roots, roots);
     if (merged === facts.roots && unit >= facts.unit) return;
     if (merged.length > MAX_ROOTS) {
-const { origin, description } = merged[MAX_ROOTS];
-this.ir.fail(origin, `a pointer may point into more than ${MAX_ROOTS} variables, among them ${description}; put them in one array`);
-}
-facts.roots = merged;
+      const { origin, description } = merged[MAX_ROOTS];
+      this.ir.fail(
+        origin,
+        `a pointer may point into more than ${MAX_ROOTS} variables, among them ${description}; put them in one array`,
+      );
+    }
+    facts.roots = merged;
     facts.unit = Math.min(unit, facts.unit);
     if (!facts.isQueued) this.queue.push(facts);
     facts.isQueued = true;

@@ -45,7 +45,7 @@ describe("aggregates", () => {
         %z = extractelement <2 x i8> %w, i32 1
         ret i8 %z
       }`;
-    expect(loweredText(source)).toMatch(/@swap\(%\w+: i8, %\w+: i8, %\w+: i24\) -> \(i24, i8, i8\)/);
+    expect(loweredText(source)).toMatch(/@swap\(%\w+: i8[^%]*%\w+: i8[^%]*%\w+: i24[^%]*\) -> \(i24, i8, i8\)/);
     for (const target of ["wgsl", "opencl"]) expect(callable(lowered(source, target), "f")(42)).toEqual([42n]);
   });
 
@@ -56,12 +56,18 @@ describe("aggregates", () => {
   });
 
   test("stay whole for OpenCL, so that storing undef is one store", () => {
-    const text = loweredText("define void @f(ptr %p) {\n store { { i32, i16 }, i16 } undef, ptr %p\n ret void\n}", "opencl");
+    const text = loweredText(
+      "define void @f(ptr %p) {\n store { { i32, i16 }, i16 } undef, ptr %p\n ret void\n}",
+      "opencl",
+    );
     expect(text.match(/llvm\.store.*/g)).toEqual([expect.stringContaining("struct<(struct<(i32, i16)>, i16)>")]);
   });
 
   test("share one list along a chain of inserts", () => {
-    const inserts = Array.from({ length: 20000 }, (_, i) => `%a${i + 1} = insertvalue [20000 x i32] %a${i}, i32 %x, ${i}`);
+    const inserts = Array.from(
+      { length: 20000 },
+      (_, i) => `%a${i + 1} = insertvalue [20000 x i32] %a${i}, i32 %x, ${i}`,
+    );
     const source = `define i32 @f(i32 %x) {
       %a0 = freeze [20000 x i32] poison
       ${inserts.join("\n")}
@@ -71,7 +77,8 @@ describe("aggregates", () => {
   });
 
   test("past the limit are an error", () => {
-    const body = "%v = load [1000000000 x i8], ptr addrspace(1) %in\n store [1000000000 x i8] %v, ptr addrspace(1) %out";
+    const body =
+      "%v = load [1000000000 x i8], ptr addrspace(1) %in\n store [1000000000 x i8] %v, ptr addrspace(1) %out";
     expect(() => lowered(kernel(IN, body))).toThrow(/:6:\d+: error: a value of type .* has more than 65536 scalars/);
   });
 
@@ -123,7 +130,12 @@ describe("vectors", () => {
       %x = extractelement <5 x i32> %v, i8 %from
       %w = insertelement <5 x i32> %v, i32 %x, i64 %to
       store <5 x i32> %w, ptr addrspace(1) %out, align 4`;
-    const args = [new Uint32Array(5), words(10, 11, 12, 13, 14), scalar(Uint8Array.of(4)), scalar(BigUint64Array.of(1n))];
+    const args = [
+      new Uint32Array(5),
+      words(10, 11, 12, 13, 14),
+      scalar(Uint8Array.of(4)),
+      scalar(BigUint64Array.of(1n)),
+    ];
     expectOut(kernel(`${IN}, i8 %from, i64 %to`, body), args, [10, 14, 12, 13, 14]);
     expect(loweredText(kernel(`${IN}, i8 %from, i64 %to`, body))).not.toMatch(/vector\.|index_cast/);
   });
