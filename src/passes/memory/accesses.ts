@@ -128,7 +128,7 @@ export class Accesses {
       const problem = `a pointer is stored in a buffer, ${outside.description}, but a shader's pointers have no addresses`;
       this.ir.fail(op, `${problem}; store an index in its place`);
     }
-    return this.pointers.toBits(op, pointer);
+    return this.pointers.toBits(pointer);
   }
 
   /** The address without the roots that no valid program writes. */

@@ -20,6 +20,8 @@ export class ByteLayouts {
   readonly offsetType: IntType;
   private readonly ir: Ir;
   private readonly legality: Legality;
+/** For an initializer made of ops, which must be on types that the target can compute with. */
+private readonly strict: Legality;
   private symbols: Map<string, Op> | undefined = undefined;
 
   constructor(
@@ -30,7 +32,8 @@ export class ByteLayouts {
     this.ir = build.ir;
     // Memory may hold any integer that the target can load, whether or not it can compute on it.
     this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] }, layout);
-    this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
+    this.strict = new Legality(target, layout);
+this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
   }
 
   private isComputable(type: Type): boolean {
@@ -88,7 +91,7 @@ export class ByteLayouts {
   global(op: Op): void {
     const { ir } = this;
     const type = ir.attrs(op).typeAt("global_type")!;
-    if (this.legality.stores(type)) return;
+if ((ir.body(op) ? this.strict : this.legality).stores(type)) return;
     const contents = llvm.initialContents(ir, op);
     if (!contents) return void this.retype(op, "global_type", this.asBytes(type));
     const image = imageOf(ir, this.layout, op, contents);

@@ -79,8 +79,9 @@ export class Pointers {
     if (parts.length) ir.setEdgeArgs(edge, [...ir.edgeArgs(edge), ...parts]);
   }
 
-  toBits(op: Op, pointer: Value): Value {
-    const address = this.traced(op, pointer);
+  /** An untraced pointer may be kept in memory, since whatever loads it again is untraced too. */
+toBits(pointer: Value): Value {
+const address = this.addressOf(pointer);
     return encode(this.build, this.layout, address, this.tag(address), this.ir.type(pointer) as PointerType);
   }
 
@@ -125,7 +126,8 @@ export class Pointers {
         this.fromBits(op, ir.operand(op, 0));
         return true;
       case llvm.ptrtoint:
-        ir.replaceUses(result, build.resize(this.toBits(op, ir.operand(op, 0)), ir.type(result)));
+        this.traced(op, ir.operand(op, 0));
+ir.replaceUses(result, build.resize(this.toBits(ir.operand(op, 0)), ir.type(result)));
         return true;
       case llvm.icmp:
         ir.replaceUses(result, this.compare(op));
