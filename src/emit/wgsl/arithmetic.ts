@@ -137,7 +137,7 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "math.absi": signed(builtin("abs")),
   "llvm.intr.bitreverse": builtin("reverseBits"),
   "nc.low_word": ([value], op, { ir }) => toBits(ir.operandType(op, 0), value),
-  "nc.from_words": ([low], op, { ir }) => fromBits(ir.resultType(op), low),
+  "nc.from_words": ([low], op, body) => fromBits(body.ir.resultType(op), low.isConstant ? body.named(low) : low),
   "llvm.freeze": ([value]) => value,
 };
 

@@ -1,5 +1,6 @@
 // The lines of one function, and the expression for each of its values. A value that is used once is written at its use.
 import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type Expression, name } from "./expression.ts";
 import type { Module } from "./module.ts";
@@ -13,8 +14,6 @@ export class Body {
   readonly names: Names;
   /** Declarations that go before all lines. */
   readonly prologue: string[] = [];
-  /** The name that holds each builtin value. */
-  readonly builtins = new Map<string, string>();
   readonly parameters: string[] = [];
   /** The names of the function's own arrays. */
   readonly arrays = new Map<Op, string>();
@@ -23,6 +22,7 @@ export class Body {
   readonly lines: string[] = [];
   indent = "  ";
   loopDepth = 0;
+  private readonly inputs = new Map<string, string>();
   private readonly expressions = new Map<Value, Expression>();
   /** The values that wait for their use and read memory, or a loop's variables. */
   private readonly waitingLoads = new Set<Value>();
@@ -34,6 +34,15 @@ export class Body {
   ) {
     this.ir = module.ir;
     this.names = new Names(module.names);
+  }
+
+  /** The name of something that the whole function can see. `declare` is called for the first use of each `key`. */
+  input(key: string, wanted: string, declare: (identifier: string) => void): string {
+    return intern(this.inputs, key, () => {
+      const identifier = this.names.claim(wanted);
+      declare(identifier);
+      return identifier;
+    });
   }
 
   line(text: string): void {

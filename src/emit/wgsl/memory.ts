@@ -2,7 +2,7 @@
 import type { Dict } from "../../ir/dict.ts";
 import { symbolName } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
+import { intern, toByteString } from "../../ir/interned.ts";
 import { f32, i32, type Type } from "../../ir/types.ts";
 import type { Body } from "./body.ts";
 import { assignment, call, compound, type Expression, name, userCall } from "./expression.ts";
@@ -17,6 +17,7 @@ const LONGEST_LISTED = 32_767;
 const ELEMENTS_PER_LINE = 8;
 
 const ATOMICS: Readonly<Record<string, string>> = {
+  load: "atomicLoad",
   exchange: "atomicExchange",
   add: "atomicAdd",
   sub: "atomicSub",
@@ -119,15 +120,24 @@ export class Memories {
     );
   }
 
+  /** It is read once, at the top, because drivers do not all lift such a load out of a loop. */
+  private scalar(body: Body, load: Op, memory: Op): Expression {
+    const fields = this.fields.get(memory)!;
+    const word =
+      body.constantOperand(load, 0) ?? body.ir.fail(load, "a scalar parameter must be read at a constant index");
+    const field = fields[Math.min(word, fields.length - 1)];
+    const value = `${this.nameIn(body, memory)}.${field}`;
+    return name(
+      body.input(value, toByteString(field), (identifier) => body.prologue.push(`let ${identifier} = ${value};`)),
+    );
+  }
+
   /** The element that operand `position` of an access picks. */
   private element(body: Body, op: Op, position: number): Expression {
     const memory = this.module.lookUp(op, "memory");
     const attrs = this.module.ir.attrs(memory);
     const array = this.nameIn(body, memory);
     const known = body.constantOperand(op, position);
-    const fields = this.fields.get(memory);
-    if (fields && known === undefined) this.module.ir.fail(op, "a scalar parameter must be read at a constant index");
-    if (fields) return name(`${array}.${fields[Math.min(known!, fields.length - 1)]}`);
     const space = attrs.keyword("space");
     // WGSL rejects a constant index that is out of range, even in dead code, and evaluates one into a table.
     const isSafe = known === undefined || space === "storage" || (known < lengthOf(attrs) && space !== "constant");
@@ -140,7 +150,7 @@ export class Memories {
   load(body: Body, op: Op): void {
     const { ir } = this.module;
     const memory = this.module.lookUp(op, "memory");
-    const element = this.element(body, op, 0);
+    const element = this.fields.has(memory) ? this.scalar(body, op, memory) : this.element(body, op, 0);
     const word = ir.attrs(memory).has("atomic") ? call("atomicLoad", address(element)) : element;
     const value = this.storedType(memory) === ir.resultType(op) ? word : fromBits(f32, word);
     if (ir.attrs(op).has("volatile_")) body.defineInPlace(ir.result(op), value);
@@ -161,9 +171,10 @@ export class Memories {
     const { ir, helpers } = this.module;
     const kind = ir.attrs(op).keyword("kind")!;
     let result: Expression;
-    if (kind === "load") result = call("atomicLoad", address(this.element(body, op, 0)));
-    else if (kind in ATOMICS) result = call(ATOMICS[kind], address(this.element(body, op, 0)), body.operand(op, 1));
-    else {
+    if (kind in ATOMICS) {
+      const operands = [address(this.element(body, op, 0)), body.operand(op, 1)];
+      result = call(ATOMICS[kind], ...operands.slice(0, kind === "load" ? 1 : 2));
+    } else {
       const array = this.nameIn(body, this.module.lookUp(op, "memory"));
       const helper = `nc_${kind}_${array}`;
       const extreme = kind === "smin" ? "min" : kind === "smax" ? "max" : undefined;

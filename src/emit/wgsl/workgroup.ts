@@ -2,7 +2,6 @@
 import * as nc from "../../dialects/nc/index.ts";
 import { isKernel } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import { i32 } from "../../ir/types.ts";
 import { DEFAULT_WORKGROUP_SIZE, WORKGROUP_SIZE_IDS } from "../../target/reflection.ts";
 import type { Body } from "./body.ts";
@@ -53,11 +52,7 @@ function builtinName(body: Body, op: Op, query: string, declare: (identifier: st
       op,
       "only a kernel knows where its invocation stands in WGSL; pass that to the function as a parameter",
     );
-  return intern(body.builtins, query, () => {
-    const identifier = body.names.claim(query);
-    declare(identifier);
-    return identifier;
-  });
+  return body.input(query, query, declare);
 }
 
 function ask(body: Body, op: Op, query: string, axis = 0): Expression {
