@@ -107,7 +107,9 @@ const { values } = parseArgs({ options: { only: { type: "string", default: "" } 
 globalThis.gpu = create([]);
 const device = await requestDevice(globalThis.gpu);
 const rows = {};
-for (const [name, op] of Object.entries({ ...OPS, ...FUNCTIONS }).filter(([each]) => new RegExp(values.only).test(each))) {
+for (const [name, op] of Object.entries({ ...OPS, ...FUNCTIONS }).filter(([each]) =>
+  new RegExp(values.only).test(each),
+)) {
   const single = await nanoseconds(device, "f32", op, stepsFor(name));
   const double = await nanoseconds(device, "f64", op, stepsFor(name));
   const short = (number) => Number(number.toPrecision(3));

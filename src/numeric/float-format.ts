@@ -99,5 +99,9 @@ export function holds(outer: FloatFormat, inner: FloatFormat): boolean {
 
 /** Whether `short` is `long` with the end of its fraction cut off, as bf16 is to f32. */
 export function isShortened(long: FloatFormat, short: FloatFormat): boolean {
-  return holds(long, short) && short.specials === "ieee" && long.width - long.fractionBits === short.width - short.fractionBits;
+  return (
+    holds(long, short) &&
+    short.specials === "ieee" &&
+    long.width - long.fractionBits === short.width - short.fractionBits
+  );
 }

@@ -47,7 +47,8 @@ function rounded(compute: OnExact, fast?: OnNumbers): Meaning {
 
 /** A function that is only as good as its double, so formats wider than that get no value. */
 export function approximate(compute: OnNumbers): Meaning {
-  return (signature) => (holds(F64, formatOf(signature)) ? throughNumbers(formatOf(signature), compute) : () => undefined);
+  return (signature) =>
+    holds(F64, formatOf(signature)) ? throughNumbers(formatOf(signature), compute) : () => undefined;
 }
 
 export const add = rounded(exact.add, (x, y) => x + y);
@@ -170,7 +171,8 @@ function relate(x: number, y: number): number {
 export const compare: Meaning = (signature) => {
   const format = formatOf(signature);
   // llvm.fcmp spells two of them `_false` and `_true`.
-  const isNamed = ([name]: [string, number]): boolean => signature.modifiers.has(name) || signature.modifiers.has(`_${name}`);
+  const isNamed = ([name]: [string, number]): boolean =>
+    signature.modifiers.has(name) || signature.modifiers.has(`_${name}`);
   const accepted = Object.entries(PREDICATES).find(isNamed)![1];
   if (format === F32) return (a, b) => (relate(f32ToNumber(a), f32ToNumber(b)) & accepted ? 1 : 0);
   if (format === F64) return (a, b) => (relate(f64ToNumber(a), f64ToNumber(b)) & accepted ? 1 : 0);
@@ -184,7 +186,9 @@ function classify(test: (x: Exact, format: FloatFormat) => boolean): Meaning {
 export const isNan = classify((x) => x.kind === "nan");
 export const isInfinite = classify((x) => x.kind === "infinite");
 export const isFiniteNumber = classify((x) => x.kind === "finite");
-export const isNormal = classify((x, format) => x.kind === "finite" && x.significand >> BigInt(format.fractionBits) > 0n);
+export const isNormal = classify(
+  (x, format) => x.kind === "finite" && x.significand >> BigInt(format.fractionBits) > 0n,
+);
 
 /** Between formats. A NaN keeps its sign and the top of its payload, and is made quiet unless widening is a shift. */
 export const convert: Meaning = (signature) => {

@@ -4,7 +4,7 @@ import { divide } from "./float-exact.ts";
 import type { FloatFormat } from "./float-format.ts";
 import type { Bits } from "./meaning.ts";
 
-/** digits × 10^exponent, with no trailing zeros. */
+/** digits × 10^exponent. */
 interface Decimal {
   readonly digits: string;
   readonly exponent: number;
@@ -17,19 +17,37 @@ const MAX_PADDING = 3;
 /** LLVM's estimate of log10(2), on which its digits depend. */
 const decimalsIn = (bits: number): number => Math.floor((bits * 59) / 196);
 
-/** LLVM cuts off most of the spare digits before it rounds, and where it cuts them all it does not round. */
-function toDecimal(value: Exact, precision: number): Decimal {
-  if (!value.significand) return { digits: "0", exponent: 0 };
+/** Every digit of a value, with the bits that they take as one integer. */
+interface Expansion extends Decimal {
+  readonly bits: number;
+}
+
+const powersOfFive: bigint[] = [];
+
+function expand(value: Exact): Expansion {
+  if (!value.significand) return { digits: "0", exponent: 0, bits: 0 };
   const zeros = bitLength(value.significand & -value.significand) - 1;
-  const [odd, twos] = [value.significand >> BigInt(zeros), value.exponent + zeros];
-  const whole = twos < 0 ? odd * 5n ** BigInt(-twos) : odd << BigInt(twos);
-  const all = whole.toString();
-  const cut = Math.max(0, decimalsIn(bitLength(whole) - Math.ceil((precision * 196) / 59)));
-  const count = Math.min(all.length - cut, precision);
-  const roundsUp = all.length - cut > count && all[count] >= "5";
-  const kept = roundsUp ? String(BigInt(all.slice(0, count)) + 1n) : all.slice(0, count);
-  const digits = kept.replace(/0+$/, "");
-  return { digits, exponent: Math.min(twos, 0) + all.length - count + kept.length - digits.length };
+  const twos = value.exponent + zeros;
+  const fives = Math.max(-twos, 0);
+  powersOfFive[fives] ??= 5n ** BigInt(fives);
+  const whole = (value.significand << BigInt(value.exponent + fives)) * powersOfFive[fives];
+  return { digits: whole.toString(), exponent: -fives, bits: bitLength(whole) };
+}
+
+function withoutLast(digit: string, digits: string, end: number): string {
+  let length = end;
+  while (length > 0 && digits[length - 1] === digit) length--;
+  return digits.slice(0, length);
+}
+
+/** LLVM cuts off most of the spare digits before it rounds, and where it cuts them all it does not round. */
+function shorten({ digits: all, exponent, bits }: Expansion, precision: number): Decimal {
+  const left = all.length - Math.max(0, decimalsIn(bits - Math.ceil((precision * 196) / 59)));
+  const roundsUp = left > precision && all[precision] >= "5";
+  const kept = withoutLast(roundsUp ? "9" : "0", all, Math.min(left, precision));
+  if (!kept) return roundsUp ? { digits: "1", exponent: exponent + all.length } : { digits: "0", exponent: 0 };
+  const digits = roundsUp ? kept.slice(0, -1) + (Number(kept.at(-1)) + 1) : kept;
+  return { digits, exponent: exponent + all.length - kept.length };
 }
 
 function readsBack(format: FloatFormat, bits: Bits, negative: boolean, { digits, exponent }: Decimal): boolean {
@@ -54,10 +72,11 @@ function spellInFull(decimal: Decimal, precision: number): string | undefined {
 }
 
 function spellMagnitude(format: FloatFormat, bits: Bits, value: Exact): string | undefined {
-  const short = toDecimal(value, SHORT_PRECISION);
+  const all = expand(value);
+  const short = shorten(all, SHORT_PRECISION);
   if (readsBack(format, bits, value.negative, short)) return scientific(short, SHORT_PRECISION, "e", 2);
   const precision = 2 + decimalsIn(format.fractionBits + 1);
-  return spellInFull(toDecimal(value, precision), precision);
+  return spellInFull(shorten(all, precision), precision);
 }
 
 /** `1.000000e+00`, more digits where those do not read back, or the bits in hexadecimal. */

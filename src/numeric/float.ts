@@ -33,6 +33,7 @@ export const fromInteger = (value: bigint, exponent = 0): Exact =>
   finite(value < 0n, value < 0n ? -value : value, exponent);
 
 export function bitLength(value: bigint): number {
+  if (value <= 0xffffffffn) return 32 - Math.clz32(Number(value));
   const digits = value.toString(16);
   return 4 * digits.length + 28 - Math.clz32(Number.parseInt(digits[0], 16));
 }

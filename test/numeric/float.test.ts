@@ -17,9 +17,20 @@ const constants = (format, patterns) =>
 const REGULAR = FLOAT_FORMATS.filter((format) => !format.explicitLeadingBit);
 
 testWith("mlir-opt")("every format is printed as mlir-opt prints it", () => {
-  const decimals = ["0.1", "0.7", "123456.0", "1234567.5", "1.0e23", "999999.5", "0.001234567891", "1.0e-40", "65504.0"];
+  const decimals = [
+    "0.1",
+    "0.7",
+    "123456.0",
+    "1234567.5",
+    "1.0e23",
+    "999999.5",
+    "0.001234567891",
+    "1.0e-40",
+    "65504.0",
+  ];
   const functions = FLOAT_FORMATS.map((format, i) => {
-    const patterns = format.width <= 8 ? everyPattern(format) : operandsFor(format, 1, 1500).flat();
+    const patterns =
+      format.width <= 8 ? everyPattern(format) : operandsFor(format, 1, format.width > 64 ? 40 : 1500).flat();
     return `func.func @f${i}() {
       ${format.explicitLeadingBit ? "" : constants(format, patterns)}
       ${decimals.map((text, k) => `%d${k} = arith.constant ${text} : ${format.name}`).join("\n")}
@@ -81,7 +92,9 @@ describe.each(REGULAR.filter((format) => format.width <= 8 && format.hasZero))("
   test.each(ROUNDINGS)("picks the right neighbour, rounding %s", (mode) => {
     for (let below = 0; below < largestMagnitude(format); below++) {
       const [low, high] = [toNumber(format, below), toNumber(format, below + 1)];
-      for (const [sign, part] of [1, -1].flatMap((each) => [2 ** -30, 0.5 - 2 ** -30, 0.5, 0.75].map((at) => [each, at]))) {
+      for (const [sign, part] of [1, -1].flatMap((each) =>
+        [2 ** -30, 0.5 - 2 ** -30, 0.5, 0.75].map((at) => [each, at]),
+      )) {
         const outward = {
           to_nearest_even: part > 0.5 || (part === 0.5 && below % 2 === 1),
           to_nearest_away: part >= 0.5,

@@ -111,7 +111,10 @@ function scalingCast(name: string, compatible: (from: Type, to: Type) => boolean
 }
 
 export const scalingExtf = scalingCast("arith.scaling_extf", widens, { meaning: float.scaleUp, flags: widening });
-export const scalingTruncf = scalingCast("arith.scaling_truncf", narrows, { meaning: float.scaleDown, flags: narrowing });
+export const scalingTruncf = scalingCast("arith.scaling_truncf", narrows, {
+  meaning: float.scaleDown,
+  flags: narrowing,
+});
 
 export const sitofp = cast("arith.sitofp", { from: fixedIntegerLike, to: floatLike, meaning: float.fromSigned });
 export const uitofp = cast("arith.uitofp", { from: fixedIntegerLike, to: floatLike, meaning: float.fromUnsigned });

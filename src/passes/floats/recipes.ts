@@ -13,7 +13,17 @@ import { add, multiply, multiplyAdd, subtract } from "./soft/arithmetic.ts";
 import { convert, fromInteger, scaled, toInteger, toIntegral } from "./soft/conversion.ts";
 import { divide, remainder, squareRoot } from "./soft/division.ts";
 import { Encoding, wordsFor } from "./soft/encoding.ts";
-import { absolute, clamp, compare, copySign, extreme, extremeNumber, isFiniteNumber, isNormal, negate } from "./soft/order.ts";
+import {
+  absolute,
+  clamp,
+  compare,
+  copySign,
+  extreme,
+  extremeNumber,
+  isFiniteNumber,
+  isNormal,
+  negate,
+} from "./soft/order.ts";
 import { formatOf, roundingOf } from "./support.ts";
 
 /** An op on scalars, without its values. */
@@ -110,6 +120,8 @@ export function compute(b: Build, operation: Operation, operands: readonly Value
   const { def, inputs, output } = operation;
   const [source, result] = [formatOf(inputs[0]), formatOf(output)];
   const [from, to] = [new Encoding(b, source ?? result!), new Encoding(b, result ?? source!)];
-  const words = operands.map((value, i) => (formatOf(inputs[i]) ? b.resize(value, wordsFor(widthOf(inputs[i]))) : value));
+  const words = operands.map((value, i) =>
+    formatOf(inputs[i]) ? b.resize(value, wordsFor(widthOf(inputs[i]))) : value,
+  );
   return b.resize(RECIPES.get(def)!({ ...operation, from, to }, words), intType(widthOf(output)));
 }

@@ -17,7 +17,12 @@ export function combineLanes(
 ): Value {
   const type = b.ir.type(bits);
   const def = kind === "fmin" ? arith.minnumf : kind === "fmax" ? arith.maxnumf : arith.addf;
-  const own = b.value(nc.workItem, [], i32, dict({ query: nc.workItemQuery.of("subgroup_lane"), dimension: intAttr(i32, 0) }));
+  const own = b.value(
+    nc.workItem,
+    [],
+    i32,
+    dict({ query: nc.workItemQuery.of("subgroup_lane"), dimension: intAttr(i32, 0) }),
+  );
   // The last sub-group of a workgroup may be short, so its lanes are counted.
   const count = b.value(nc.subgroup, [b.int(i32, 1)], i32, dict({ kind: nc.subgroupKind.of("add") }));
   const end = kind === "inclusive_add" ? b.add(own, 1n) : kind === "exclusive_add" ? own : count;

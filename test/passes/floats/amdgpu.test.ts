@@ -11,7 +11,8 @@ const cast = (op, from, to, mode = "") => `func.func @f(%x: ${from}) -> ${to} {
   %y = arith.${op} %x ${mode} : ${from} to ${to}
   return %y : ${to}
 }`;
-const toAmdgpu = (chipset, saturates = false) => `convert-arith-to-amdgpu{chipset=${chipset} saturate-fp8-truncf=${saturates}}`;
+const toAmdgpu = (chipset, saturates = false) =>
+  `convert-arith-to-amdgpu{chipset=${chipset} saturate-fp8-truncf=${saturates}}`;
 
 function narrowing(pipeline, from, to, mode = "") {
   const narrow = callable(transformed(cast("truncf", from, to, mode), pipeline), "f");
@@ -37,7 +38,13 @@ describe.each([
   test.each(["f16", "bf16", "f32", "f64"])("%s saturates, and infinity and NaN pass", (from) => {
     const narrow = narrowing(toAmdgpu(chipset, true), from, name);
     const infinite = format.specials === "ieee" ? -Infinity : Number.NaN;
-    expect([65000, -65000, 1.5, -Infinity, Number.NaN].map(narrow)).toEqual([largest, -largest, 1.5, infinite, Number.NaN]);
+    expect([65000, -65000, 1.5, -Infinity, Number.NaN].map(narrow)).toEqual([
+      largest,
+      -largest,
+      1.5,
+      infinite,
+      Number.NaN,
+    ]);
   });
 
   test.each([[[]], [[1]], [[2]], [[3]], [[4]], [[7]], [[2, 3]], [[2, 1, 5]]])("vectors of shape %j", (shape) => {
@@ -70,7 +77,10 @@ test("a scaled truncation saturates", () => {
 });
 
 testWith("mlir-opt")("mlir-opt reads the amdgpu ops and prints them the same", () => {
-  const casts = [cast("truncf", "vector<7xf64>", "vector<7xf8E5M2>"), cast("extf", "vector<3xf8E5M2>", "vector<3xf32>")];
+  const casts = [
+    cast("truncf", "vector<7xf64>", "vector<7xf8E5M2>"),
+    cast("extf", "vector<3xf8E5M2>", "vector<3xf32>"),
+  ];
   for (const output of casts.map((text) => opt(text, toAmdgpu("gfx950", true)))) {
     expect(run(["mlir-opt"], output).trim()).toBe(output.trim());
     expect(opt(run(["mlir-opt", "--mlir-print-op-generic"], output))).toBe(output);

@@ -18,7 +18,10 @@ const times = (x: Term, y: Term): Term => product(x, y).shr(PLACES).to(i64);
 
 /** x × 2^n through the exponent field, for a result in the normal range. */
 function shifted(x: Term, n: number): Term {
-  return x.bits().add(BigInt(n) << BigInt(x.format.fractionBits)).as(x.scalar);
+  return x
+    .bits()
+    .add(BigInt(n) << BigInt(x.format.fractionBits))
+    .as(x.scalar);
 }
 
 function horner(x: Term, coefficients: readonly bigint[]): Term {
@@ -56,12 +59,20 @@ export function logarithm(m: Term, k: Term, ln2: bigint, highBits: number): [Ter
   const whole = shifted(m, SIGNIFICAND_PLACES).to(i64, false);
   const excess = whole.sub(one).bits();
   const wideSum = whole.add(one).to(i128);
-  const twoOverSum = wideSum.like(2n * one * ONE).div(wideSum).to(i64);
-  const s = product(excess.abs().unsigned(), twoOverSum).shr(SIGNIFICAND_PLACES + 1).to(i64);
+  const twoOverSum = wideSum
+    .like(2n * one * ONE)
+    .div(wideSum)
+    .to(i64);
+  const s = product(excess.abs().unsigned(), twoOverSum)
+    .shr(SIGNIFICAND_PLACES + 1)
+    .to(i64);
   const factor = times(twoOverSum, horner(times(s, s), ATANH_SERIES));
   const total = product(excess, factor).add(k.to(i128).mul(ln2));
 
-  const lowBits = total.like(128 - highBits).sub(total.abs().apply(math.ctlz)).max(0);
+  const lowBits = total
+    .like(128 - highBits)
+    .sub(total.abs().apply(math.ctlz))
+    .max(0);
   const high = total.and(total.like(-1).shl(lowBits));
   const toFloat = (part: Term): Term => shifted(m.like(part), -LOG_PLACES).unless(part.eq(0), 0);
   return [toFloat(high), toFloat(total.sub(high))];

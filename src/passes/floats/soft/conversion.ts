@@ -6,14 +6,7 @@ import { i1, i32, type Type, widthOf } from "../../../ir/types.ts";
 import { fromNumber, type Rounding } from "../../../numeric/float.ts";
 import { fractionMask, holds, isShortened, minExponent } from "../../../numeric/float-format.ts";
 import { type Encoding, wordsFor } from "./encoding.ts";
-import {
-  amount,
-  negatedIf,
-  shiftLeft,
-  shiftRight,
-  sizeOf,
-  type Unpacked,
-} from "./unpacked.ts";
+import { amount, negatedIf, shiftLeft, shiftRight, sizeOf, type Unpacked } from "./unpacked.ts";
 
 /** A NaN keeps its sign and the top of its payload, as far as the formats have them. */
 function convertedNan(from: Encoding, to: Encoding, bits: Value): Value {

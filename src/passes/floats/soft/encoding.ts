@@ -94,7 +94,9 @@ export class Encoding {
   }
 
   isInfinite(bits: Value): Value {
-    return this.format.specials === "ieee" ? this.b.compare("eq", this.magnitude(bits), this.overflow) : this.b.int(i1, 0);
+    return this.format.specials === "ieee"
+      ? this.b.compare("eq", this.magnitude(bits), this.overflow)
+      : this.b.int(i1, 0);
   }
 
   /** Whether it is a zero or a subnormal. */

@@ -51,7 +51,9 @@ export function clamp(e: Encoding, x: Value, low: Value, high: Value): Value {
 
 /** Where NaN takes the place of -0, neither it nor zero has a sign to change. */
 function resigned(e: Encoding, x: Value, changed: Value): Value {
-  return e.format.specials === "negative-zero" ? e.b.select(e.b.compare("eq", e.magnitude(x), 0n), x, changed) : changed;
+  return e.format.specials === "negative-zero"
+    ? e.b.select(e.b.compare("eq", e.magnitude(x), 0n), x, changed)
+    : changed;
 }
 
 export const negate = (e: Encoding, x: Value): Value => resigned(e, x, e.b.xor(x, signMask(e.format)));
