@@ -1,6 +1,6 @@
 // Reads the attributes of parameters, results, functions and calls.
 import * as llvm from "../dialects/llvm/index.ts";
-import { type Attr, intAttr, opaqueAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
+import { type Attr, intAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { EnumAttr } from "../ir/dialect-attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { i64, widthOf } from "../ir/types.ts";
@@ -32,9 +32,11 @@ const dropped: ValueReader = (p) => void argumentText(p);
 function range(p: Reader): Attr {
   p.expect("(");
   const integer = p.type();
-  const bounds = p.commaList(() => toSigned(toBits(p.bigInteger(), widthOf(integer)), widthOf(integer)));
+  const [lower, upper = lower] = p.commaList(() =>
+    toSigned(toBits(p.bigInteger(), widthOf(integer)), widthOf(integer)),
+  );
   p.expect(")");
-  return opaqueAttr(`#llvm.constant_range<${integer}, ${bounds.join(", ")}>`);
+  return llvm.records.constantRange.of({ type: typeAttr(integer), lower, upper });
 }
 
 interface ParameterAttribute {

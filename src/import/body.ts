@@ -1,5 +1,7 @@
 // One function's body while it is read: its names, blocks and phis.
+
 import * as llvm from "../dialects/llvm/index.ts";
+import { Builder } from "../ir/builder.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { reversePostOrder } from "../ir/dominance.ts";
 import { type Block, type Op, type Region, SideTable, type Value } from "../ir/handles.ts";
@@ -58,6 +60,7 @@ export class Body implements Context {
   private readonly settled = new Map<Value, Value>();
   /** In a faithful import, constants are made last, so that they come in mlir-translate's order. */
   private readonly postponed = new Map<Value, Constant>();
+  private readonly written = new Map<Op, Value[]>();
   private readonly idleCasts: Op[] = [];
 
   constructor(
@@ -142,8 +145,13 @@ export class Body implements Context {
     return this.op;
   }
 
-  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict): Value {
+  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written?: readonly Operand[]): Value {
     const op = this.emit(def, operands, [type], attrs);
+    if (written && this.p.faithful)
+      this.written.set(
+        op,
+        written.map((operand) => this.valueOf(operand)),
+      );
     // Typed pointers leave such casts behind.
     if (def === llvm.bitcast && !this.p.faithful && this.typeOf(operands[0]) === type) this.idleCasts.push(op);
     return this.ir.result(op);
@@ -222,6 +230,7 @@ export class Body implements Context {
       const kept = new Set(reached);
       for (const block of this.blocks.values()) if (!kept.has(block)) ir.eraseBlock(block);
     }
+    for (const block of this.phis.keys()) if (p.faithful) this.detourInvokes(block);
     if (this.postponed.size) this.placeConstants();
     for (const cast of this.idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);
   }
@@ -230,7 +239,8 @@ export class Body implements Context {
   reset(): void {
     for (const name of this.named) this.values.set(name, 0);
     this.named.length = this.idleCasts.length = 0;
-    for (const table of [this.blocks, this.phis, this.settled, this.postponed]) if (table.size) table.clear();
+    for (const table of [this.blocks, this.phis, this.settled, this.postponed, this.written])
+      if (table.size) table.clear();
   }
 
   private passArguments(block: Block, passed: ReadonlyMap<Block, Value[]>, at: number): void {
@@ -248,14 +258,27 @@ export class Body implements Context {
     }
   }
 
+  /** An op cannot pass its own result, so an invoke that does gets a block on that edge. */
+  private detourInvokes(block: Block): void {
+    const { ir } = this;
+    for (const edge of ir.incoming(block)) {
+      const [branch, args] = [ir.branchOf(edge), ir.edgeArgs(edge)];
+      if (!ir.resultCount(branch) || !args.includes(ir.result(branch))) continue;
+      const detour = ir.createBlock();
+      ir.insertBlock(detour, this.region, block);
+      new Builder(ir).before(branch).atEnd(detour).branch(llvm.br, [], [block], [args]);
+      ir.setTarget(edge, detour);
+      ir.setEdgeArgs(edge, []);
+    }
+  }
+
   private placeConstants(): void {
     const { ir } = this;
     for (const block of firstEdgeOrder(ir, ir.firstBlock(this.region)!)) {
       for (const op of ir.ops(block)) {
         const passed = ir.edges(op).flatMap((edge) => ir.edgeArgs(edge));
-        for (const value of ir.def(op) === llvm.condBr
-          ? [...passed, ...ir.operands(op)]
-          : [...ir.operands(op), ...passed]) {
+        const own = [...(this.written.get(op) ?? []), ...ir.operands(op)];
+        for (const value of ir.def(op) === llvm.condBr ? [...passed, ...own] : [...own, ...passed]) {
           const constant = this.postponed.get(value);
           if (constant) ir.replaceUses(value, this.constantOps.valueOf(constant, ir.loc(op)));
         }

@@ -1,4 +1,5 @@
 // Reads calls: of functions, of intrinsics and of inline assembly.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import { arrayAttr, denseArrayAttr, intAttr, stringAttr, symbolAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { EnumAttr } from "../ir/dialect-attributes.ts";
@@ -13,8 +14,9 @@ import {
   readFunctionAttributes,
   readParameterAttributes,
 } from "./attributes.ts";
-import { type Operand, symbolNamed } from "./constants.ts";
+import type { Operand } from "./constants.ts";
 import { readFlags, typed } from "./expressions.ts";
+import { withCallAttributes } from "./faithful/function-attributes.ts";
 import type { Importer } from "./importer.ts";
 import { argumentRoles, intrinsicOp } from "./intrinsics.ts";
 import { Byte } from "./lexer.ts";
@@ -33,6 +35,8 @@ interface Arguments {
 
 /** What stands before the callee. */
 interface Opening {
+  /** The op for a call of a function. */
+  readonly def: OpDef;
   /** Fast-math flags, calling convention, tail call kind and the result's attributes. */
   readonly attrs: Dict;
   readonly results: readonly Type[];
@@ -52,7 +56,10 @@ function readArguments(m: Importer): Arguments {
       operands.push(type === metadataType ? typed(body) : body.operand(type));
     }
   });
-  const functionAttributes = readFunctionAttributes(p, (keyword) => p.startsLine || m.isOpcode(keyword));
+  const functionAttributes = readFunctionAttributes(
+    p,
+    (keyword) => p.startsLine || keyword === "to" || m.isOpcode(keyword),
+  );
   const bundle = () => ({ tag: p.string(), operands: p.list("(", ")", () => typed(body)) });
   return { operands, attrs, nodes, functionAttributes, bundles: p.sees("[") ? p.list("[", "]", bundle) : [] };
 }
@@ -82,8 +89,8 @@ function emit(
   return opening.results.length ? m.p.ir.result(op) : undefined;
 }
 
-/** What follows `call`. */
-export function readCall(m: Importer, tail?: EnumAttr): Value | undefined {
+/** What follows `call`, or `invoke` up to its `to`. */
+export function readCall(m: Importer, tail?: EnumAttr, def = llvm.call): Value | undefined {
   const { p } = m;
   const attrs = readFlags(p, llvm.call)
     .with("CConv", readCallingConvention(p))
@@ -92,7 +99,7 @@ export function readCall(m: Importer, tail?: EnumAttr): Value | undefined {
   const space = p.addressSpace();
   const written = p.type();
   const type = written.kind === "llvm-function" ? written : undefined;
-  const opening = { attrs, type, results: type?.results ?? (written === llvm.voidType ? [] : [written]) };
+  const opening = { def, attrs, type, results: type?.results ?? (written === llvm.voidType ? [] : [written]) };
   if (p.accept("asm")) return readAssembly(m, opening);
   const isIntrinsic = p.matches(p.at, "@llvm.") || p.matches(p.at, '@"llvm.');
   return isIntrinsic
@@ -110,12 +117,17 @@ function readFunctionCall(m: Importer, opening: Opening, callee: Operand): Value
     );
   const name = typeof callee === "object" && callee.form === "op" ? callee.attrs.symbol("global_name") : undefined;
   // Old C may call a function as if it had another type, and that takes a call through its address.
-  const isDirect = name !== undefined && m.signatures.get(name) === type;
-  const attrs = (m.details?.callAttrs(opening.attrs, args.functionAttributes) ?? opening.attrs)
-    .with("callee", isDirect ? symbolAttr(symbolNamed(name)) : undefined)
+  const header = name === undefined ? undefined : m.headers.get(name);
+  const isDirect = header?.type === type;
+  const attrs = (
+    m.p.faithful
+      ? withCallAttributes(opening.attrs, args.functionAttributes, header?.functionAttributes ?? [])
+      : opening.attrs
+  )
+    .with("callee", isDirect ? symbolAttr(name!) : undefined)
     .with("var_callee_type", type.variadic ? typeAttr(type) : undefined)
     .with("arg_attrs", attrListOf(args.attrs));
-  return emit(m, llvm.call, isDirect ? args.operands : [callee, ...args.operands], opening, attrs, args);
+  return emit(m, opening.def, isDirect ? args.operands : [callee, ...args.operands], opening, attrs, args);
 }
 
 function readIntrinsic(m: Importer, opening: Opening, name: string): Value | undefined {
@@ -137,7 +149,7 @@ function readIntrinsic(m: Importer, opening: Opening, name: string): Value | und
     );
   });
   if (def.attrs.has("alignment") && !attrs.has("alignment"))
-    attrs = attrs.with("alignment", intAttr(i32, args.attrs[def === llvm.maskedStore ? 1 : 0]?.int("llvm.align") ?? 1));
+    attrs = attrs.with("alignment", intAttr(i32, args.attrs[opening.results.length ? 0 : 1]?.int("llvm.align") ?? 1));
   // mlir-translate prints a space for this empty list.
   if (def === llvm.assume && p.faithful) attrs = attrs.with("op_bundle_tags", arrayAttr([]));
   const isOperand = (_: unknown, i: number): boolean => !roles[i];

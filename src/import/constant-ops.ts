@@ -25,10 +25,7 @@ function flatten(constant: Constant, bits: Bits[]): boolean {
   if (constant.form === "aggregate") return constant.parts.every((part) => flatten(part, bits));
   if (constant.form === "scalar") bits.push(constant.attr.bits);
   else if (constant.form === "bytes") for (const character of constant.attr.value) bits.push(character.charCodeAt(0));
-  else if (constant.form === "zero") {
-    const { shape, element } = denseType(constant.type)!;
-    for (let count = elementCount(shape!); count > 0; count--) bits.push(toBits(0, widthOf(element)));
-  } else return false;
+  else return false;
   return true;
 }
 
@@ -70,7 +67,7 @@ export class ConstantOps {
 
   private partsOf(constant: Constant): Constant[] {
     const { type } = constant;
-    if (constant.form === "op") return [...constant.parts];
+    if (constant.form === "op") return [...constant.written];
     if (constant.form === "aggregate") return isData(constant.type, constant.parts) ? [] : [...constant.parts];
     if (constant.form !== "zero" || !llvm.memberCount(type)) return [];
     const members = type.kind === "struct" ? type.members : [llvm.memberType(type, 0)!];

@@ -27,7 +27,13 @@ type Form =
   | { readonly form: "bytes"; readonly attr: StringAttr }
   | { readonly form: "zero" | "undef" | "poison" }
   | { readonly form: "aggregate"; readonly parts: readonly Constant[] }
-  | { readonly form: "op"; readonly def: OpDef; readonly attrs: Dict; readonly parts: readonly Constant[] };
+  | {
+      readonly form: "op";
+      readonly def: OpDef;
+      readonly attrs: Dict;
+      readonly parts: readonly Constant[];
+      readonly written: readonly Constant[];
+    };
 
 export type Constant = Form & { readonly id: number; readonly type: Type };
 export type Operand = Value | Constant;
@@ -95,14 +101,20 @@ export class Constants implements Context {
     return (operand as Constant).type;
   }
 
-  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict): Constant {
+  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written = operands): Constant {
     const parts = operands as readonly Constant[];
     const staysInPlace =
       def === llvm.getelementptr &&
       parts.slice(1).every(isZero) &&
       attrs.ints("rawConstantIndices")!.every((raw) => !raw || raw === llvm.DYNAMIC_INDEX);
     if ((staysInPlace || def === llvm.bitcast) && parts[0].type === type) return parts[0];
-    return this.interned(`(${def.id},${type.id},${attrs.id};${idsOf(parts)}`, type, { form: "op", def, attrs, parts });
+    return this.interned(`(${def.id},${type.id},${attrs.id};${idsOf(parts)}`, type, {
+      form: "op",
+      def,
+      attrs,
+      parts,
+      written: written as readonly Constant[],
+    });
   }
 
   /** A constant of this type. */

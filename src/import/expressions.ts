@@ -15,7 +15,8 @@ export interface Context {
   readonly isConstant: boolean;
   operand(type: Type): Operand;
   typeOf(operand: Operand): Type;
-  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict): Operand;
+  /** `written` also has the operands that became attributes, of which mlir-translate makes constants all the same. */
+  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written?: readonly Operand[]): Operand;
 }
 
 export type Expression = (c: Context) => Operand;
@@ -60,11 +61,8 @@ export function nextTyped(c: Context): Operand {
 function opening(c: Context, def: OpDef): Dict {
   let attrs = readFlags(c.p, def);
   const predicates = def.attrs.get("predicate")?.enumeration;
-  if (predicates) {
-    if (!predicates.cases.has(c.p.peekKeyword()))
-      c.p.expected(`a predicate: ${[...predicates.cases.keys()].join(", ")}`);
-    attrs = attrs.with("predicate", predicates.of(c.p.keyword()));
-  }
+  if (predicates)
+    attrs = attrs.with("predicate", c.p.member(predicates, "a predicate of this comparison, such as 'ult'"));
   if (c.isConstant) c.p.expect("(");
   return attrs;
 }
@@ -116,6 +114,7 @@ function getelementptr(c: Context): Operand {
   if (c.isConstant) p.expect("(");
   const element = p.type();
   const operands = [nextTyped(c)];
+  const written = [...operands];
   const raw: number[] = [];
   let result = c.typeOf(operands[0]);
   let reached: Type | undefined;
@@ -123,6 +122,7 @@ function getelementptr(c: Context): Operand {
     p.accept("inrange");
     const type = p.valueType();
     const index = c.operand(type);
+    written.push(index);
     if (type.kind === "vector" && result.kind !== "vector") result = withScalar(type, result);
     // mlir-translate makes an operand of each index that may be one.
     const known =
@@ -137,7 +137,7 @@ function getelementptr(c: Context): Operand {
   const attrs = intern(indexAttrs, `${flags.id},${element.id},${raw}`, () =>
     flags.with("elem_type", typeAttr(element)).with("rawConstantIndices", denseArrayAttr(i32, raw)),
   );
-  return c.make(llvm.getelementptr, operands, result, attrs);
+  return c.make(llvm.getelementptr, operands, result, attrs, written);
 }
 
 function member(def: OpDef): Expression {

@@ -10,7 +10,7 @@ import type { Op } from "../ir/handles.ts";
 import { fromByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { i32, type LlvmFunctionType } from "../ir/types.ts";
+import { i32 } from "../ir/types.ts";
 import { Body } from "./body.ts";
 import { ConstantOps, constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
@@ -41,12 +41,12 @@ export class Importer {
   /** What only a faithful import keeps. */
   readonly details: Details | undefined;
   readonly debug: DebugInfo;
-  /** The type of each function, by its name in MLIR. */
-  readonly signatures = new Map<string, LlvmFunctionType>();
+  /** The functions, by their names in MLIR. */
+  readonly headers = new Map<string, Header>();
   private readonly ir: Ir;
   private readonly builder: Builder;
   private readonly constantOps: ConstantOps;
-  private readonly headers = new Map<string, Header>();
+
   /** What the aliases of data stand for, where they are replaced by that. */
   private readonly aliasees = new Map<string, Constant>();
 
@@ -73,14 +73,14 @@ export class Importer {
     for (const [name, { at }] of p.outline.types) p.namedType(name, at);
     for (const entity of p.outline.functions) this.declare(p.readAt(entity.bodyAt, () => readHeader(this, entity)));
     this.constants.resolve = (name, at) => this.resolve(name, at);
-    this.details?.addComdats(builder);
     const globals = this.readGlobals();
-    for (const global of globals) if (!global.isAlias && !STRUCTORS.has(global.name)) this.addGlobal(global);
-    for (const global of globals)
+    this.details?.addComdats(builder, [...globals, ...this.headers.values()]);
+    for (const global of globals.sort((a, b) => Number(a.isAlias) - Number(b.isAlias))) {
       if (STRUCTORS.has(global.name)) this.addStructors(STRUCTORS.get(global.name)!, global);
-    for (const global of globals) if (global.isAlias) this.addGlobal(global);
-    for (const header of this.headers.values()) if (this.isWanted(header)) this.addFunction(header);
+      else this.addGlobal(global);
+    }
     this.details?.addModuleMetadata(builder);
+    for (const header of this.headers.values()) if (this.isWanted(header)) this.addFunction(header);
     return ir;
   }
 
@@ -112,14 +112,13 @@ export class Importer {
 
   private declare(header: Header): void {
     const { name, entity } = header;
-    if (this.headers.has(name) || this.p.outline.globals.has(name))
+    if (this.headers.has(symbolNamed(name)) || this.p.outline.globals.has(name))
       this.p.fail(`redefinition of '@${fromByteString(name)}'`, entity.at);
-    this.headers.set(name, header);
-    this.signatures.set(symbolNamed(name), header.type);
+    this.headers.set(symbolNamed(name), header);
   }
 
   private resolve(name: string, at: number): Constant | undefined {
-    if (!this.headers.has(name) && !this.p.outline.globals.has(name))
+    if (!this.headers.has(symbolNamed(name)) && !this.p.outline.globals.has(name))
       this.p.fail(`use of undefined value '@${fromByteString(name)}'`, at);
     return this.aliasees.get(name);
   }
@@ -146,8 +145,7 @@ export class Importer {
       (all, key) => all.with(key, attrs.get(key)),
       original.attrs.with("comdat", undefined),
     );
-    this.headers.set(name, { ...original, name, attrs: own });
-    this.signatures.set(symbolNamed(name), original.type);
+    this.headers.set(symbolNamed(name), { ...original, name, attrs: own });
   }
 
   private add(def: OpDef, attrs: Dict, at: number): Op {
@@ -155,11 +153,13 @@ export class Importer {
     return this.builder.op(def, [], [], attrs);
   }
 
-  private addGlobal({ isAlias, attrs, value, attachments, at }: Global): void {
+  private addGlobal(global: Global): void {
     const { ir } = this;
+    const { isAlias, value, at } = global;
+    const attrs = this.details?.globalAttrs(global) ?? global.attrs;
     const attr = value && !isAlias ? constantAttr(value) : undefined;
     const op = this.add(isAlias ? llvm.alias : llvm.global, attrs.with("value", attr), at);
-    this.details?.describeGlobal(op, attachments);
+
     if (!value || attr) return;
     const block = ir.createBlock(ir.region(op));
     this.constantOps.startIn(block);

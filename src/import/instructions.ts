@@ -1,11 +1,14 @@
 // Reads the statements of a function: labels, instructions and debug records.
+
 import { caseValuesAttr } from "../dialects/cf/index.ts";
 import * as llvm from "../dialects/llvm/index.ts";
+import { unitAttr } from "../ir/attributes.ts";
 import { noAttrs } from "../ir/dict.ts";
 import type { Block, Value } from "../ir/handles.ts";
 import type { Bits } from "../numeric/meaning.ts";
 import { type Body, type Local, readLocal } from "./body.ts";
 import { readCall } from "./calls.ts";
+import type { Operand } from "./constants.ts";
 import { EXPRESSIONS, readFlags, typed } from "./expressions.ts";
 import type { Importer } from "./importer.ts";
 import { Byte } from "./lexer.ts";
@@ -64,6 +67,30 @@ function tailCall(kind: "tail" | "musttail" | "notail"): Instruction {
   };
 }
 
+/** Nothing throws on a GPU, so when compiling this is a call and a branch, and its landing pad is never reached. */
+function invoke(f: Body, m: Importer): Value | undefined {
+  const { p, ir } = f;
+  const result = readCall(m, undefined, p.faithful ? llvm.invoke : llvm.call);
+  const call = f.op;
+  p.expect("to");
+  const normal = target(f);
+  p.expect("unwind");
+  const unwind = target(f);
+  if (call && ir.def(call) === llvm.invoke) ir.setSuccessors(call, [normal, unwind]);
+  else f.branch(llvm.br, [], [normal]);
+  f.op = call;
+  f.block = undefined;
+  return result;
+}
+
+function landingpad(f: Body): Value {
+  const type = f.p.valueType();
+  const attrs = noAttrs.with("cleanup", f.p.accept("cleanup") ? unitAttr : undefined);
+  const clauses: Operand[] = [];
+  while (f.p.accept("catch") || f.p.accept("filter")) clauses.push(typed(f));
+  return f.make(llvm.landingpad, clauses, type, attrs);
+}
+
 function unsupported(opcodes: string, advice: string): [string, Instruction][] {
   return opcodes.split(" ").map((opcode) => [opcode, (f) => f.p.fail(`'${opcode}' is not supported: ${advice}`, f.at)]);
 }
@@ -84,9 +111,12 @@ export const INSTRUCTIONS: ReadonlyMap<string, Instruction> = new Map<string, In
   ["phi", phi],
   ["call", (_, m) => readCall(m)],
   ...(["tail", "musttail", "notail"] as const).map((kind) => [kind, tailCall(kind)] as const),
+  ["invoke", invoke],
+  ["landingpad", landingpad],
+  ["resume", (f) => void f.branch(llvm.resume, [typed(f)], [])],
   ...unsupported(
-    "invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret",
-    "a GPU has no exceptions; compile with -fno-exceptions, or for Rust with -C panic=abort",
+    "catchswitch catchpad catchret cleanuppad cleanupret",
+    "compile for a target other than Windows, or without exceptions",
   ),
   ...unsupported("indirectbr callbr", "a GPU cannot jump to a computed address; use a switch"),
 ]);
@@ -106,6 +136,7 @@ export function readStatements(m: Importer): void {
     else {
       if (!body.block) body.startBlock(undefined, at);
       body.at = at;
+      body.op = undefined;
       if (next === Byte.Hash) readDebugRecord(m);
       else readInstruction(m);
     }
@@ -122,7 +153,7 @@ function readInstruction(m: Importer): void {
   const { at } = p;
   const opcode = p.keyword("an instruction");
   const instruction = INSTRUCTIONS.get(opcode) ?? p.fail(`expected an instruction, but found '${opcode}'`, at);
-  body.op = undefined;
+
   const result = instruction(body, m);
   if (result) body.define(name, result, body.at);
   else if (name !== undefined) p.fail("an instruction that gives no value cannot have a name", body.at);
@@ -141,5 +172,5 @@ function readDebugRecord(m: Importer): void {
   const nodes: Node[] = [];
   const operands = p.list("(", ")", () => (p.next === Byte.Bang ? void nodes.push(m.metadata.node()) : typed(body)));
   m.debug.record(kind.slice("dbg_".length), operands[0], nodes);
-  if (nodes.length) m.debug.locate(undefined, nodes[nodes.length - 1]);
+  if (nodes.length) m.debug.locate(body.op, nodes[nodes.length - 1]);
 }

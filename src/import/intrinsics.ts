@@ -40,7 +40,7 @@ export function intrinsicOp(name: string): OpDef {
 /** As `IMMEDIATES`, for a call with this many arguments. "dropped" is one that LLVM no longer has. */
 export function argumentRoles(def: OpDef, count: number): readonly string[] {
   if ((def === llvm.lifetimeStart || def === llvm.lifetimeEnd) && count === 2) return ["dropped"];
-  if (def === llvm.maskedLoad && count === 4) return ["", "alignment"];
-  if (def === llvm.maskedStore && count === 4) return ["", "", "alignment"];
+  if ((def === llvm.maskedLoad || def === llvm.maskedGather) && count === 4) return ["", "alignment"];
+  if ((def === llvm.maskedStore || def === llvm.maskedScatter) && count === 4) return ["", "", "alignment"];
   return IMMEDIATES.get(def) ?? [];
 }

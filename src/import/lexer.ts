@@ -1,4 +1,5 @@
 // The tokens of LLVM IR that MLIR does not have.
+import type { EnumAttr, Enumeration } from "../ir/dialect-attributes.ts";
 import type { Source } from "../support/source.ts";
 import { Class, Scanner } from "../text/scanner.ts";
 
@@ -68,6 +69,11 @@ export class Lexer extends Scanner {
     return result;
   }
 
+  /** One keyword of an enumeration. */
+  member(family: Enumeration, what: string): EnumAttr {
+    return family.cases.has(this.peekKeyword()) ? family.of(this.keyword()) : this.expected(what);
+  }
+
   /** A number that is not negative. */
   size(): number {
     return this.isClass(this.at, Class.Digit) ? this.integer() : this.expected("a number");
@@ -102,14 +108,16 @@ export class Lexer extends Scanner {
     const closer = ")]}"["([{".indexOf(String.fromCharCode(open))];
     const close = code(closer);
     let depth = 0;
-    for (let at = this.at; at < bytes.length; at++) {
+    let at = this.at;
+    do {
+      if (at >= bytes.length) this.fail(`expected '${closer}' to close this bracket`);
       const byte = bytes[at];
       if (byte === open) depth++;
-      else if (byte === close) {
-        if (--depth === 0) return this.moveTo(at + 1);
-      } else if (byte === Byte.Quote) at = this.stringEnd(at) - 1;
+      else if (byte === close) depth--;
+      else if (byte === Byte.Quote) at = this.stringEnd(at) - 1;
       else if (byte === Byte.Semicolon) while (at + 1 < bytes.length && bytes[at + 1] !== Byte.Newline) at++;
-    }
-    this.fail(`expected '${closer}' to close this bracket`);
+      at++;
+    } while (depth);
+    this.moveTo(at);
   }
 }

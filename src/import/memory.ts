@@ -32,12 +32,8 @@ const readVolatile = (p: Reader): Dict => (p.accept("volatile") ? noAttrs.with("
 function readOrderings(p: Reader, given: Dict, ...names: string[]): Dict {
   const scope = p.accept("syncscope") && p.parenthesized(() => p.string());
   let attrs = scope ? given.with("syncscope", stringAttr(scope)) : given;
-  for (const name of names) {
-    const number =
-      llvm.ordering.cases.get(p.peekKeyword()) || p.expected("an ordering such as 'monotonic' or 'seq_cst'");
-    p.keyword();
-    attrs = attrs.with(name, llvm.ordering.fromValue(number));
-  }
+  for (const name of names)
+    attrs = attrs.with(name, p.member(llvm.ordering, "an ordering such as 'monotonic' or 'seq_cst'"));
   return attrs;
 }
 

@@ -53,8 +53,10 @@ function readPlacement(p: Reader, symbol: string): [string, Attr | undefined] | 
   if (p.accept("section")) return ["section", stringAttr(p.string())];
   if (p.accept("align")) return ["alignment", intAttr(i64, p.alignment())];
   if (p.accept("partition") || p.accept("code_model")) return ["partition", void p.string()];
+  const { at } = p;
   if (!p.accept("comdat")) return undefined;
   const name = p.sees("(") ? p.parenthesized(() => p.name("$")) : symbol;
+  if (!p.outline.comdats.has(name)) p.fail(`use of undefined comdat '$${name}'`, at);
   return ["comdat", p.faithful ? symbolAttr(COMDAT_TABLE, [name]) : undefined];
 }
 
@@ -65,6 +67,7 @@ export interface Global {
   readonly attrs: Dict;
   /** The initializer, or what an alias stands for. */
   readonly value: Constant | undefined;
+  readonly functionAttributes: readonly FunctionAttribute[];
   readonly attachments: Attachments;
 }
 
@@ -91,8 +94,8 @@ export function readGlobal(m: Importer, name: string, { at, end }: Entity): Glob
     else if (p.next === Byte.Bang) attachments.push(m.metadata.attachment());
     else p.keyword("a property of the global, such as 'align'");
   }
-  readFunctionAttributes(p, () => p.at >= end || p.startsLine);
-  return { name, at, isAlias, attrs, value, attachments };
+  const functionAttributes = readFunctionAttributes(p, () => p.at >= end || p.startsLine);
+  return { name, at, isAlias, attrs, value, attachments, functionAttributes };
 }
 
 function readAliasee({ p, constants }: Importer): Constant {

@@ -60,6 +60,8 @@ export interface OpSpec {
   readonly results?: Readonly<Record<string, ValueSpec>>;
   /** Its properties. One that has its default value is not stored. */
   readonly attrs?: Readonly<Record<string, AttrSpec>>;
+  /** For an op with one list of operands: how many at its end the generic form counts as a segment of their own. */
+  readonly trailingOperands?: (attrs: Dict) => number;
   readonly regions?: number | "variadic";
   readonly successors?: number | "variadic";
   readonly traits?: number;

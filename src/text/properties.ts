@@ -31,14 +31,18 @@ export function storedAttrs(def: OpDef, written: Dict): Dict {
 /** Hands the operands of a generic branch to its edges. A switch's first edge is its default. */
 export function splitEdgeArgs(p: Parser, state: OpState): void {
   const { def, attrs, operands } = state;
+  const trailing = def.spec.trailingOperands?.(attrs);
+  if (trailing !== undefined) state.set(SEGMENT_SIZES, undefined);
   if (def.has(Trait.Unknown) || !def.successors || !state.successors.length) return;
-  const own = def.operands.length;
-  const listed = def.successors === 1 ? [operands.length - own] : (attrs.ints(SEGMENT_SIZES)?.slice(own) ?? []);
+  const stated = attrs.ints(SEGMENT_SIZES) ?? [];
+  const own = trailing === undefined ? def.operands.length : stated[0];
+  const listed =
+    def.successors === 1 ? [operands.length - own] : trailing === undefined ? stated.slice(own) : stated.slice(1, -1);
   const sizes = def.successors === "variadic" ? [listed[0], ...(attrs.ints(CASE_SIZES) ?? [])] : listed;
   if (
     sizes.length !== state.successors.length ||
     sizes.some((size) => size < 0) ||
-    sizes.reduce((sum, size) => sum + size, own) !== operands.length
+    sizes.reduce((sum, size) => sum + size, own + (trailing ?? 0)) !== operands.length
   ) {
     p.fail(
       `'${def.name}' op requires '${SEGMENT_SIZES}' that divide its operands among its ${state.successors.length} successors`,
@@ -62,7 +66,10 @@ export function genericForm(ir: Ir, op: Op): GenericForm {
   const def = ir.def(op);
   const stored = ir.attrs(op);
   const edgeArgs = ir.edges(op).map((edge) => ir.edgeArgs(edge));
-  const operands = [ir.operands(op), ...edgeArgs].flat();
+  const own = ir.operands(op);
+  const trailing = def.spec.trailingOperands && own.splice(own.length - def.spec.trailingOperands(stored));
+  const segments = [own, ...edgeArgs, trailing ?? []];
+  const operands = segments.flat();
   if (def.has(Trait.Unknown))
     return {
       operands,
@@ -73,7 +80,15 @@ export function genericForm(ir: Ir, op: Op): GenericForm {
   let properties = stored.filter(isProperty);
   for (const [name, spec] of def.attrs)
     if (spec.fallback && !spec.implicit && !properties.has(name)) properties = properties.with(name, spec.fallback);
-  if (edgeArgs.length && def.successors !== 1) {
+  if (trailing)
+    properties = properties.with(
+      SEGMENT_SIZES,
+      denseArrayAttr(
+        i32,
+        segments.map((segment) => segment.length),
+      ),
+    );
+  else if (edgeArgs.length && def.successors !== 1) {
     const [first, ...rest] = edgeArgs.map((args) => args.length);
     const isSwitch = def.successors === "variadic";
     const sizes = [

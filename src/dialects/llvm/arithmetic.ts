@@ -1,9 +1,11 @@
 // LLVM's arithmetic, casts, comparisons and select. Each names the arith op that computes the same.
+
 import {
   boolLike,
   boolShapedAs,
   enumAttr,
   flagsAttr,
+  optionalAttr,
   sameAs,
   typeSpec,
   unitFlag,
@@ -16,6 +18,7 @@ import { type Directive, format } from "../../text/format.ts";
 import { cast, elementwise, exactFlag, type Flags, type Member, narrows, widens } from "../arith/families.ts";
 import * as arith from "../arith/index.ts";
 import { fastMath, overflow } from "./enumerations.ts";
+import { EXTENT, extent } from "./memory.ts";
 import { floats, integers, isAggregate, isLlvmType, isPointer, llvmType, pointers } from "./types.ts";
 
 const { Commutative, MayTrap } = Trait;
@@ -162,7 +165,10 @@ export const fptosi = conversion("fptosi", floats, integers, { twin: arith.fptos
 export const uitofp = conversion("uitofp", integers, floats, { twin: arith.uitofp, flags: nonNegativeFlag });
 export const sitofp = conversion("sitofp", integers, floats, { twin: arith.sitofp });
 export const ptrtoint = conversion("ptrtoint", pointers, integers);
-export const inttoptr = conversion("inttoptr", integers, pointers);
+export const inttoptr = conversion("inttoptr", integers, pointers, {
+  attrs: { dereferenceable: optionalAttr() },
+  syntax: format(`$in ${EXTENT} attr-dict \`:\` type($in) \`to\` type($out)`, { Extent: extent }),
+});
 export const addrspacecast = conversion("addrspacecast", pointers, pointers);
 
 const nonAggregate = typeSpec("LLVM-compatible non-aggregate type", (type) => isLlvmType(type) && !isAggregate(type));

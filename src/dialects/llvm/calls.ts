@@ -11,11 +11,11 @@ import {
   variadic,
   withDefault,
 } from "../../ir/constraints.ts";
-import type { Enumeration } from "../../ir/dialect-attributes.ts";
+import type { Dict } from "../../ir/dict.ts";
 import { signatureOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { defineOp, Trait } from "../../ir/op-def.ts";
+import { defineOp, type OpSpec, Trait } from "../../ir/op-def.ts";
 import { i1, i32 } from "../../ir/types.ts";
 import { typeListFault } from "../../ir/verify-op.ts";
 import { customSyntax } from "../../text/format.ts";
@@ -36,11 +36,11 @@ const bundleAttrs = {
 };
 const BUNDLES = Object.keys(bundleAttrs);
 
+const bundledCount = (attrs: Dict): number => attrs.ints("op_bundle_sizes")?.reduce((sum, size) => sum + size, 0) ?? 0;
+
 /** The operands that are in no bundle. */
 export function unbundledOperands(ir: Ir, op: Op): Value[] {
-  const operands = ir.operands(op);
-  for (const size of ir.attrs(op).ints("op_bundle_sizes") ?? []) operands.length = Math.max(0, operands.length - size);
-  return operands;
+  return ir.operands(op).slice(0, -bundledCount(ir.attrs(op)) || undefined);
 }
 
 /** An optional `["tag"(%a : type), …]`. Gives the operands. */
@@ -85,9 +85,9 @@ function bundleFault(ir: Ir, op: Op): string | undefined {
 
 /** Sets the attribute `name` if one of its keywords comes next. */
 export function parseOptionalKeyword(p: Parser, state: OpState, name: string): void {
-  const family: Enumeration = state.def.attrs.get(name)!.enumeration!;
+  const family = state.def.attrs.get(name)?.enumeration;
   const keyword = p.peekKeyword();
-  if (keyword && family.cases.has(keyword)) state.set(name, p.enumeration(family));
+  if (keyword && family?.cases.has(keyword)) state.set(name, p.enumeration(family));
 }
 
 /** Prints the keywords of those of these attributes that the op has. */
@@ -135,54 +135,76 @@ function calleeFault(ir: Ir, op: Op, lookup: (name: string) => Op | undefined): 
   );
 }
 
-export const call = defineOp("llvm.call", {
+/** Serves `llvm.invoke` too, which has two edges. */
+const callSyntax = customSyntax({
+  parse(p, state) {
+    for (const name of CALL_KEYWORDS) parseOptionalKeyword(p, state, name);
+    const target = p.sees("%") ? p.operand() : undefined;
+    if (!target) state.set("callee", symbolAttr(p.symbol()));
+    const args = p.list("(", ")", () => p.operand());
+    for (const keyword of state.def.successors ? ["to", "unwind"] : []) {
+      p.expect(keyword);
+      p.edge(state);
+    }
+    if (p.accept("vararg"))
+      state.set("var_callee_type", typeAttr(p.list("(", ")", () => p.type())[0] ?? p.expected("a type")));
+    const bundled = parseBundles(p, state);
+    p.attrDict(state);
+    p.expect(":");
+    if (target) {
+      state.operands.push(p.resolve(target, p.type()));
+      p.expect(",");
+    }
+    parseCallType(p, state, args, bundled);
+  },
+  print(p, op) {
+    const attrs = p.ir.attrs(op);
+    const args = unbundledOperands(p.ir, op);
+    const target = attrs.has("callee") ? undefined : args.shift();
+    printKeywords(p, op, CALL_KEYWORDS).write(" ");
+    (target ? p.value(target) : p.attr(attrs.get("callee")!)).write("(").values(args).write(")");
+    if (p.ir.edgeCount(op)) p.write(" to ").edge(p.ir.edge(op, 0)).write(" unwind ").edge(p.ir.edge(op, 1));
+    if (attrs.has("var_callee_type")) p.write(" vararg(").attr(attrs.get("var_callee_type")!).write(")");
+    printBundles(p, op, " ").attrDict(op, CALL_SHOWN).write(" : ");
+    if (target) p.typeOf(target).write(", ");
+    printCallType(p, op, args);
+  },
+});
+
+const calling: OpSpec = {
   attrs: {
     callee: optionalAttr(flatSymbol),
     var_callee_type: optionalAttr(attrOfKind("type")),
     CConv: flagsAttr(callingConvention),
-    TailCallKind: flagsAttr(tailCall),
-    memory_effects: optionalAttr(),
-    branch_weights: optionalAttr(integerArrayAttr(i32)),
-    ...unitFlags("convergent no_unwind will_return no_inline always_inline inline_hint"),
-    ...fastMathAttrs,
     ...attrLists,
-    ...aliasAttrs,
     ...bundleAttrs,
   },
   operands: { callee_operands: variadic(llvmType) },
   results: { result: optional(llvmType) },
-  traits: Trait.Call | Trait.Forwards,
+  trailingOperands: bundledCount,
   verify: bundleFault,
   verifySymbols: calleeFault,
-  syntax: customSyntax({
-    parse(p, state) {
-      for (const name of CALL_KEYWORDS) parseOptionalKeyword(p, state, name);
-      const target = p.sees("%") ? p.operand() : undefined;
-      if (!target) state.set("callee", symbolAttr(p.symbol()));
-      const args = p.list("(", ")", () => p.operand());
-      if (p.accept("vararg"))
-        state.set("var_callee_type", typeAttr(p.list("(", ")", () => p.type())[0] ?? p.expected("a type")));
-      const bundled = parseBundles(p, state);
-      p.attrDict(state);
-      p.expect(":");
-      if (target) {
-        state.operands.push(p.resolve(target, p.type()));
-        p.expect(",");
-      }
-      parseCallType(p, state, args, bundled);
-    },
-    print(p, op) {
-      const attrs = p.ir.attrs(op);
-      const args = unbundledOperands(p.ir, op);
-      const target = attrs.has("callee") ? undefined : args.shift();
-      printKeywords(p, op, CALL_KEYWORDS).write(" ");
-      (target ? p.value(target) : p.attr(attrs.get("callee")!)).write("(").values(args).write(")");
-      if (attrs.has("var_callee_type")) p.write(" vararg(").attr(attrs.get("var_callee_type")!).write(")");
-      printBundles(p, op, " ").attrDict(op, CALL_SHOWN).write(" : ");
-      if (target) p.typeOf(target).write(", ");
-      printCallType(p, op, args);
-    },
-  }),
+  syntax: callSyntax,
+};
+
+export const call = defineOp("llvm.call", {
+  ...calling,
+  attrs: {
+    ...calling.attrs,
+    TailCallKind: flagsAttr(tailCall),
+    memory_effects: optionalAttr(),
+    ...unitFlags("convergent no_unwind will_return no_inline always_inline inline_hint"),
+    ...fastMathAttrs,
+    ...aliasAttrs,
+  },
+  traits: Trait.Call | Trait.Forwards,
+});
+
+export const invoke = defineOp("llvm.invoke", {
+  ...calling,
+  attrs: { ...calling.attrs, branch_weights: optionalAttr(integerArrayAttr(i32)) },
+  successors: 2,
+  traits: Trait.Terminator,
 });
 
 export function unitFlags(names: string): Record<string, typeof unitFlag> {
@@ -196,6 +218,7 @@ export const callIntrinsic = defineOp("llvm.call_intrinsic", {
   attrs: { intrin: attrOfKind("string"), ...fastMathAttrs, ...attrLists, ...bundleAttrs },
   operands: { args: variadic(llvmType) },
   results: { results: optional(llvmType) },
+  trailingOperands: bundledCount,
   verify: (ir, op) =>
     ir.attrs(op).string("intrin")!.startsWith("llvm.") ? bundleFault(ir, op) : "intrinsic name must start with 'llvm.'",
   syntax: customSyntax({

@@ -5,7 +5,9 @@ import { RecordDef } from "./record.ts";
 import { parseType } from "./types.ts";
 
 const records = new Map(
-  Object.values(llvm.records).flatMap((each) => (each instanceof RecordDef ? [[each.mnemonic, each] as const] : [])),
+  Object.values({ ...llvm.records, ...llvm.di }).flatMap((each) =>
+    each instanceof RecordDef ? [[each.mnemonic, each] as const] : [],
+  ),
 );
 
 export const llvmDialect: Dialect = {

@@ -1,4 +1,5 @@
 // The intrinsics that touch memory, mark it, trap or carry debug info.
+
 import {
   anyAttr,
   attrOfKind,
@@ -8,10 +9,12 @@ import {
   optionalAttr,
   sameAs,
   signlessInteger,
+  withDefault,
 } from "../../ir/constraints.ts";
 import { type OpDef, type OpSpec, Trait } from "../../ir/op-def.ts";
 import { i1, i8, i32, i64, pointerType } from "../../ir/types.ts";
 import { attrLists } from "../func/index.ts";
+import { expression } from "./debug-records.ts";
 import { intrinsic } from "./intrinsics.ts";
 import { aliasAttrs } from "./memory.ts";
 import { llvmType, pointer, vector } from "./types.ts";
@@ -96,13 +99,27 @@ export const maskedStore = intrinsic("masked.store", {
   syntax: "$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)",
 });
 
+export const maskedGather = intrinsic("masked.gather", {
+  attrs: { alignment: integerAttr(i32) },
+  operands: { ptrs: vector, mask: vector, pass_thru: optional(vector) },
+  results: { res: vector },
+  traits: Trait.ReadsMemory,
+  syntax: "$ptrs `,` $mask (`,` $pass_thru^)? attr-dict `:` functional-type($operands, $results)",
+});
+
+export const maskedScatter = intrinsic("masked.scatter", {
+  attrs: { alignment: integerAttr(i32) },
+  operands: { value: vector, ptrs: vector, mask: vector },
+  syntax: "$value `,` $ptrs `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($ptrs)",
+});
+
 export const trap = intrinsic("trap", { syntax: "attr-dict" });
 export const debugtrap = intrinsic("debugtrap", { syntax: "attr-dict" });
 export const ubsantrap = intrinsic("ubsantrap", { attrs: { failureKind: integerAttr(i8) } });
 
 function debugVariable(name: string, type: typeof pointer): OpDef {
   return intrinsic(`dbg.${name}`, {
-    attrs: { varInfo: anyAttr, locationExpr: optionalAttr() },
+    attrs: { varInfo: anyAttr, locationExpr: withDefault(anyAttr, expression.of({})) },
     operands: { value: type },
     syntax: "$varInfo ($locationExpr^)? `=` $value `:` type($value) attr-dict",
   });

@@ -47,11 +47,6 @@ export const comdatKind = new Enumeration({
   generic: i64,
 });
 
-export const framePointer = new Enumeration({
-  cases: ["none", "non-leaf", "all", "reserved", "non-leaf-no-reserve"],
-  generic: "llvm.framePointerKind",
-});
-
 /** Keywords from the number `first` on. */
 const numbered = (first: number, keywords: string): [string, number][] =>
   keywords.split(/\s+/).map((keyword, i) => [keyword, first + i]);

@@ -2,12 +2,14 @@
 export * from "./access.ts";
 export * from "./aggregates.ts";
 export * from "./arithmetic.ts";
-export { assume, call, callIntrinsic, inlineAsm, unbundledOperands } from "./calls.ts";
+export { assume, call, callIntrinsic, inlineAsm, invoke, unbundledOperands } from "./calls.ts";
 export * from "./constants.ts";
 export * from "./contents.ts";
 export * from "./control.ts";
+export * as di from "./debug-records.ts";
 export * from "./effects.ts";
 export * from "./enumerations.ts";
+export * from "./exceptions.ts";
 export * from "./intrinsics.ts";
 export * from "./memory.ts";
 export * as records from "./records.ts";

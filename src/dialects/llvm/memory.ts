@@ -21,6 +21,7 @@ import { i1, i32, i64, scalarOf, structType, type Type, widthOf } from "../../ir
 import { type Directive, format } from "../../text/format.ts";
 import type { ValueRef } from "../../text/scopes.ts";
 import { atomicOperation, noWrap, ordering } from "./enumerations.ts";
+import { dereferenceable } from "./records.ts";
 import { integers, isFloat, isPointer, memberCount, memberType, pointer, pointers, sizedType } from "./types.ts";
 
 const elementType: Directive = {
@@ -105,6 +106,17 @@ export const getelementptr = defineOp("llvm.getelementptr", {
   verify: indexFault,
 });
 
+/** An optional `dereferenceable<…>`, for a pointer that an op gives. */
+export const EXTENT = "`` custom<Extent>";
+export const extent: Directive = {
+  attrs: ["dereferenceable"],
+  parse: (p, state) => p.accept("dereferenceable") && state.set("dereferenceable", dereferenceable.read(p)),
+  print(p, op) {
+    const attr = p.ir.attr(op, "dereferenceable");
+    if (attr) p.write(` ${String(attr).slice("#llvm.".length)}`);
+  },
+};
+
 const list = optionalAttr(attrOfKind("array"));
 const syncscope = optionalAttr(attrOfKind("string"));
 
@@ -143,7 +155,10 @@ export const load = defineOp("llvm.load", {
   operands: { addr: pointer },
   results: { res: sizedType },
   traits: Trait.ReadsMemory,
-  syntax: `${VOLATILE} $addr ${ATOMIC} (\`invariant\` $invariant^)? ${GROUP} attr-dict \`:\` type($addr) \`->\` type($res)`,
+  syntax: format(
+    `${VOLATILE} $addr ${ATOMIC} (\`invariant\` $invariant^)? ${GROUP} ${EXTENT} attr-dict \`:\` type($addr) \`->\` type($res)`,
+    { Extent: extent },
+  ),
   verify: (ir, op) => accessFault(ir, op, ir.resultType(op), "release"),
 });
 

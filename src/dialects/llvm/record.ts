@@ -2,7 +2,7 @@
 // One table row describes each; this reads and prints them all.
 import type { Attr } from "../../ir/attributes.ts";
 import { type AttrDef, type DialectAttr, dialectAttr, type Param, type Params } from "../../ir/dialect-attributes.ts";
-import { quote, type Speller } from "../../ir/interned.ts";
+import { quote, type Speller, spellName } from "../../ir/interned.ts";
 import type { AttrParser } from "../../text/attr-parser.ts";
 
 /** How one field's value is spelt. Reading gives undefined for its default, which is not printed. */
@@ -18,6 +18,11 @@ export const required = (field: Field): Field => ({ ...field, required: true });
 export const text: Field = { read: (p) => p.string(), spell: (value) => quote(value as string) };
 export const integer: Field = { read: (p) => p.bigInteger(), spell: String };
 export const keyword: Field = { read: (p) => p.keyword(), spell: String };
+/** A keyword, in quotes where it is not an identifier. */
+export const symbolic: Field = {
+  read: (p) => (p.sees('"') ? p.string() : p.keyword()),
+  spell: (value) => spellName(value as string),
+};
 export const attribute: Field = { read: (p) => p.attribute(), spell: (value, inner) => inner(value as Attr) };
 
 export const boolean: Field = {
@@ -76,7 +81,7 @@ function startsField(p: AttrParser): boolean {
 export function bracketed(open: string, close: string, item: Field): Field {
   return {
     read(p) {
-      const items = p.list(open, close, () => item.read(p));
+      const items = p.sees(">") ? [] : p.list(open, close, () => item.read(p));
       return items.length ? items : undefined;
     },
     spell: (value, inner) =>
@@ -89,12 +94,15 @@ export interface RecordOptions {
   readonly aliased?: boolean;
   /** Its fields have no names in the text, and this stands between them. */
   readonly separator?: string;
+  /** With no fields set, it has no brackets. */
+  readonly mayBeBare?: boolean;
 }
 
 export class RecordDef implements AttrDef {
   readonly name: string;
   readonly alias: string | undefined;
   private readonly fields: ReadonlyMap<string, Field>;
+  private readonly mayBeBare: boolean;
 
   constructor(
     readonly mnemonic: string,
@@ -104,28 +112,32 @@ export class RecordDef implements AttrDef {
     this.name = `llvm.${mnemonic}`;
     this.alias = options.aliased ? mnemonic : undefined;
     this.fields = new Map(Object.entries(fields));
+    this.mayBeBare = options.mayBeBare ?? !this.fields.size;
   }
 
   of(params: Params): DialectAttr {
     return dialectAttr(this, params);
   }
 
+  isComplete(params: Params): boolean {
+    return [...this.fields].every(([name, field]) => !field.required || params[name] !== undefined);
+  }
+
   spell(params: Params, inner: Speller): string {
-    if (!this.fields.size) return "";
     const { separator } = this.options;
     const parts: string[] = [];
     for (const [name, field] of this.fields) {
       if (params[name] !== undefined || field.required)
         parts.push(`${separator ? "" : `${name} = `}${field.spell(params[name], inner)}`);
     }
-    return `<${parts.join(separator ?? ", ")}>`;
+    return this.mayBeBare && !parts.length ? "" : `<${parts.join(separator ?? ", ")}>`;
   }
 
   /** What follows its name. */
   read(p: AttrParser): DialectAttr {
     const { at } = p;
     const params: Record<string, Param> = {};
-    if (!this.fields.size) return this.of(params);
+    if (this.mayBeBare && !p.sees("<")) return this.of(params);
     if (this.options.separator) this.readInOrder(p, params, this.options.separator.trim());
     else p.list("<", ">", () => this.readNamed(p, params));
     for (const [name, field] of this.fields) {

@@ -1,5 +1,6 @@
 // Functions, globals and the other ops that stand in a module.
-import { type Attr, intAttr, stringAttr, typeAttr, unitAttr } from "../../ir/attributes.ts";
+
+import { type Attr, type IntAttr, intAttr, stringAttr, typeAttr, unitAttr } from "../../ir/attributes.ts";
 import {
   type AttrSpec,
   attrOfKind,
@@ -22,6 +23,7 @@ import type { Printer } from "../../text/printer.ts";
 import { attrLists, flatSymbol, visibility as symbolVisibility } from "../func/index.ts";
 import { parseOptionalKeyword, printKeywords, unitFlags } from "./calls.ts";
 import { callingConvention, comdatKind, linkage, unnamedAddress, visibility } from "./enumerations.ts";
+import { vscaleRange } from "./records.ts";
 import { isLlvmType, pointer, voidType } from "./types.ts";
 
 const linkedAttrs = {
@@ -109,6 +111,10 @@ export const func = defineOp("llvm.func", {
       const foreign = [...inputs, ...results].find((type) => !isLlvmType(type));
       if (foreign) p.fail(`failed to construct function type: expected an LLVM type, but got '${foreign}'`, state.at);
       state.set("function_type", typeAttr(llvmFunctionType(inputs, results[0] === voidType ? [] : results, variadic)));
+      if (p.accept("vscale_range")) {
+        const [minRange, maxRange] = p.list("(", ")", () => intAttr(i32, p.integer()));
+        state.set("vscale_range", vscaleRange.of({ minRange, maxRange: maxRange ?? p.expected("two numbers") }));
+      }
       parseComdat(p, state);
       p.attrDictWithKeyword(state);
       parseBody(p, state, args);
@@ -116,6 +122,8 @@ export const func = defineOp("llvm.func", {
     print(p, op) {
       printKeywords(p, op, FUNCTION_KEYWORDS).write(" ").symbol(symbolName(p.ir, op));
       printSignature(p, op, signatureOf(p.ir, op));
+      const range = p.ir.attrs(op).find("vscale_range", "dialect")?.params as Record<string, IntAttr> | undefined;
+      if (range) p.write(` vscale_range(${range.minRange.value}, ${range.maxRange.value})`);
       printBody(printComdat(p, op).attrDict(op, FUNCTION_SHOWN, true), op);
     },
   }),
