@@ -7,7 +7,6 @@ import { isOrdered } from "../../ir/effects.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { intType, type Type, widthOf } from "../../ir/types.ts";
-
 import { isOwnMemory, loadPiece, storePiece } from "../memory/pieces.ts";
 import { overwrite, type Scalars, type Splitting } from "./scalars.ts";
 import { firstScalarAt, forEachPiece, scalarContents, scalarCount } from "./shapes.ts";

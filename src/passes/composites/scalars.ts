@@ -4,13 +4,11 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { Vocabulary } from "../../dialects/vocabulary.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
-
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { Type } from "../../ir/types.ts";
 import type { Converter, Parts } from "../../rewrite/convert.ts";
 import { MAX_PARTS } from "../../support/limits.ts";
-
 import { isComposite } from "./legality.ts";
 import { membersOf, scalarCount } from "./shapes.ts";
 

@@ -3,7 +3,6 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { intern } from "../../ir/interned.ts";
 import type { StructType, Type } from "../../ir/types.ts";
-
 import { hasParts, partsOf } from "../../rewrite/bytes.ts";
 import { isComposite } from "./legality.ts";
 

@@ -13,7 +13,6 @@ import type { Op, Region } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
 import { Accesses } from "./accesses.ts";

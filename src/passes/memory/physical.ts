@@ -17,7 +17,6 @@ import { i1, i64, intType, structType, type Type } from "../../ir/types.ts";
 import { Bytes, bytesType } from "../../rewrite/bytes.ts";
 import type { Target } from "../../target/target.ts";
 import { Legality } from "../composites/legality.ts";
-
 import { ByteLayouts } from "./byte-layouts.ts";
 import { repeat } from "./copies.ts";
 import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
@@ -159,15 +158,15 @@ class Legalizer {
       repeat(build, count, backwards, (value) => write({ value }, read({ value })));
       return [];
     };
-    const address = (pointer: Value): Value => build.value(llvm.ptrtoint, [pointer], offsetType);
-    if (isMove)
-      build.if(
-        build.compare("ult", build.sub(address(to), address(second)), build.resize(length, offsetType)),
-        [],
-        loop(true),
-        loop(false),
-      );
+    if (isMove) build.if(this.startsWithin(to, second, length), [], loop(true), loop(false));
     else loop(false)();
     ir.erase(op);
+  }
+
+  private startsWithin(pointer: Value, start: Value, length: Value): Value {
+    const { build } = this;
+    const { offsetType } = this.layouts;
+    const [here, there] = [pointer, start].map((each) => build.value(llvm.ptrtoint, [each], offsetType));
+    return build.compare("ult", build.sub(here, there), build.resize(length, offsetType));
   }
 }

@@ -21,6 +21,8 @@ export class Facts {
   /** It only grows at its end, and is replaced when it does, so that nodes can share one list. */
   roots: readonly Root[] = [];
   unit = WORD;
+  /** A foreign root whose bytes may have been copied here. */
+  foreign: Root | undefined = undefined;
   readonly flows: { readonly to: Facts; readonly unit: number }[] = [];
   /** Each is told of every root, once. */
   readonly watchers: ((root: Root) => void)[] = [];
@@ -28,17 +30,19 @@ export class Facts {
   isQueued = false;
 }
 
-/** The operands through which an op's result can be an address. */
-const ADDRESS_OPERANDS = new Map([
-  [arith.addi, [0, 1]],
-  [arith.subi, [0]],
-  [arith.andi, [0, 1]],
-  [arith.ori, [0, 1]],
-  [arith.xori, [0, 1]],
-  [arith.select, [1, 2]],
-  [llvm.freeze, [0]],
-  [llvm.ptrtoint, [0]],
-]);
+const ACCESSES = [llvm.load, llvm.store, llvm.atomicrmw, llvm.cmpxchg, llvm.memcpy, llvm.memmove, llvm.memset];
+
+/** The operands whose bits can make an op's integer result an address. What is subtracted only makes a distance. */
+function addressOperands(ir: Ir, op: Op): Value[] {
+  const def = ir.def(op);
+  if (def === arith.subi) return [ir.operand(op, 0)];
+  if (def === arith.select) return ir.operands(op).slice(1);
+  const computes = def.meanings ? def !== arith.cmpi : def === llvm.ptrtoint || def === llvm.freeze;
+  return computes ? ir.operands(op) : [];
+}
+
+/** Whether its contents come from the host or a caller, whose pointers mean nothing here. */
+const isForeign = (root: Root): boolean => root.placement !== undefined && root.space !== "workgroup";
 
 export class Trace {
   /** The loads, stores, atomics and copies. */
@@ -65,21 +69,31 @@ export class Trace {
     if (this.decoders.length) for (const op of this.accesses) this.followCopy(op);
     for (const integer of this.integers) this.followInteger(integer);
     this.solve();
-    for (const op of this.decoders) {
-      if (this.of(ir.result(op)).roots.length) continue;
-      const source =
-        ir.def(op) === llvm.inttoptr ? "an integer that is not derived from a pointer" : "memory that holds no pointer";
-      this.seed(ir.result(op), table.untraced(op, source));
-    }
+    for (const op of this.decoders) this.complete(op);
     this.solve();
+  }
+
+  /** Bits that came from no pointer may be zero, and so null. If they can be nothing else, they are untraced. */
+  private complete(decoder: Op): void {
+    const { ir, table } = this;
+    const pointer = ir.result(decoder);
+    const { roots, foreign } = this.of(pointer);
+    const isComputed =
+      ir.def(decoder) === llvm.inttoptr && (ir.constantBits(ir.operand(decoder, 0)) ?? NULL_PAGE) >= NULL_PAGE;
+    const source = foreign ? `the contents of ${foreign.description}` : "an integer that is not derived from a pointer";
+    const isLost = (foreign || isComputed) && roots.every((root) => root === table.null);
+    this.seed(pointer, isLost ? table.untraced(decoder, source) : table.null);
   }
 
   of(pointer: Value | Root): Facts {
     return intern(this.nodes, pointer, () => {
       const facts = new Facts();
-      if (typeof pointer !== "number")
-        this.merge(facts, [...new Set(pointer.pointees)], pointer.pointees.length ? 1 : WORD);
-      else if (this.ir.type(pointer).kind === "int") this.integers.push(pointer);
+      if (typeof pointer === "number") {
+        if (this.ir.type(pointer).kind !== "pointer") this.integers.push(pointer);
+      } else {
+        const { pointees } = pointer;
+        this.merge(facts, [...new Set(pointees)], pointees.length ? 1 : WORD, isForeign(pointer) ? pointer : undefined);
+      }
       return facts;
     });
   }
@@ -122,7 +136,6 @@ export class Trace {
         from(1);
         return void from(2);
       case llvm.inttoptr:
-        if ((ir.constantBits(ir.operand(op, 0)) ?? NULL_PAGE) < NULL_PAGE) this.seed(result, table.null);
         this.merge(this.of(result), [], 1);
         this.decoders.push(op);
         return void from(0, 1);
@@ -138,18 +151,16 @@ export class Trace {
     const { ir } = this;
     const loaded = this.of(ir.result(load));
     this.watch(ir.operand(load, 0), (root) => {
-      const isForeign = root.placement && root.space !== "workgroup" && ir.resultType(load).kind === "pointer";
-      if (isForeign) this.merge(loaded, [this.table.untraced(load, `the contents of ${root.description}`)], WORD);
-      else this.flow(this.of(root), loaded);
+      if (isForeign(root) && ir.resultType(load).kind === "pointer") {
+        this.merge(loaded, [this.table.untraced(load, `the contents of ${root.description}`)], WORD);
+      } else this.flow(this.of(root), loaded);
     });
   }
 
-  /** LLVM moves pointers through memory as pointers, as integers of their width, and by memcpy. */
+  /** Pointers move through memory as pointers, as integers of any width, and by memcpy. */
   private followCopy(op: Op): void {
     const { ir } = this;
     if (ir.def(op) === llvm.store) {
-      const type = ir.operandType(op, 0);
-      if (type.kind !== "pointer" && (type.kind !== "int" || type.width !== this.layout.pointerWidth())) return;
       const stored = this.of(ir.operand(op, 0));
       this.watch(ir.operand(op, 1), (root) => this.flow(stored, this.of(root)));
     } else if (ir.def(op) === llvm.memcpy || ir.def(op) === llvm.memmove) {
@@ -164,11 +175,9 @@ export class Trace {
     const op = ir.definingOp(value);
     if (op && ir.def(op) === llvm.load) return void this.followLoad(op);
     const sources = op
-      ? (ADDRESS_OPERANDS.get(ir.def(op)) ?? []).map((operand) => ir.operand(op, operand))
+      ? addressOperands(ir, op)
       : ir.incoming(ir.definingBlock(value)).map((edge) => ir.edgeArg(edge, ir.position(value)));
-    for (const source of sources) {
-      this.flow(this.of(source), this.of(value), 1);
-    }
+    for (const source of sources) this.flow(this.of(source), this.of(value), 1);
   }
 
   private seed(pointer: Value, root: Root): void {
@@ -177,7 +186,11 @@ export class Trace {
 
   private flow(from: Facts, to: Facts, unit = WORD): void {
     from.flows.push({ to, unit });
-    if (from.roots.length) this.merge(to, from.roots, Math.min(unit, from.unit));
+    this.pass(from, to, unit);
+  }
+
+  private pass(from: Facts, to: Facts, unit: number): void {
+    this.merge(to, from.roots, from.roots.length ? Math.min(unit, from.unit) : WORD, from.foreign);
   }
 
   /** Watchers are all attached before `solve` starts. */
@@ -185,9 +198,9 @@ export class Trace {
     this.of(pointer).watchers.push(watcher);
   }
 
-  private merge(facts: Facts, roots: readonly Root[], unit: number): void {
+  private merge(facts: Facts, roots: readonly Root[], unit: number, foreign?: Root): void {
     const merged = union(facts.roots, roots);
-    if (merged === facts.roots && unit >= facts.unit) return;
+    if (merged === facts.roots && unit >= facts.unit && (facts.foreign || !foreign)) return;
     if (merged.length > MAX_ROOTS) {
       const { origin, description } = merged[MAX_ROOTS];
       this.ir.fail(
@@ -196,6 +209,7 @@ export class Trace {
       );
     }
     facts.roots = merged;
+    facts.foreign ??= foreign;
     facts.unit = Math.min(unit, facts.unit);
     if (!facts.isQueued) this.queue.push(facts);
     facts.isQueued = true;
@@ -208,13 +222,11 @@ export class Trace {
         const root = facts.roots[facts.told++];
         for (const watcher of facts.watchers) watcher(root);
       }
-      for (const { to, unit } of facts.flows) this.merge(to, facts.roots, Math.min(unit, facts.unit));
+      for (const { to, unit } of facts.flows) this.pass(facts, to, unit);
     }
     this.queue.length = 0;
   }
 }
-
-const ACCESSES = [llvm.load, llvm.store, llvm.atomicrmw, llvm.cmpxchg, llvm.memcpy, llvm.memmove, llvm.memset];
 
 /** `known` itself where `more` adds nothing. */
 function union(known: readonly Root[], more: readonly Root[]): readonly Root[] {

@@ -54,7 +54,11 @@ describe("pointers", () => {
       %rounded = and ${integer} %above, -4
       %q = inttoptr ${integer} %rounded to ${G}
       store i8 %small, ${G} %q`;
-    expectOut(kernel("i32 %n", body, `target datalayout = "${layout}"`), [new Uint32Array(3), scalar(words(5))], [0, 0, 5]);
+    expectOut(
+      kernel("i32 %n", body, `target datalayout = "${layout}"`),
+      [new Uint32Array(3), scalar(words(5))],
+      [0, 0, 5],
+    );
   });
 
   test.each(["e-i64:64", "e-p:32:32"])("are read from a table of strings under %s", (layout) => {
@@ -102,6 +106,24 @@ describe("pointers", () => {
       %p = load ptr addrspace(4), ptr %third
       store i32 6, ptr addrspace(4) %p`;
     expectOut(kernel("ptr addrspace(3) %shared", body, SPIR64), [words(0), local(4)], [6], { global: 2 });
+  });
+
+  test("are null where memory was cleared, and survive a copy in halves", () => {
+    const body = `
+      %slots = alloca [2 x ${G}]
+      %copy = alloca ${G}
+      call void @llvm.memset.p0.i64(ptr %slots, i8 0, i64 16, i1 false)
+      store ${G} %out, ptr %slots
+      %slot = getelementptr ${G}, ptr %slots, i64 %i
+      %halves = load <2 x i32>, ptr %slot
+      store <2 x i32> %halves, ptr %copy
+      %p = load ${G}, ptr %copy
+      %absent = icmp eq ${G} %p, null
+      %flag = zext i1 %absent to i32
+      %to = getelementptr i32, ${G} %out, i64 %i
+      %chosen = select i1 %absent, ${G} %to, ${G} %p
+      store i32 %flag, ${G} %chosen`;
+    expectOut(kernel("", body, SPIR64), [words(9, 9)], [0, 1], { global: 2 });
   });
 
   test("keep the wrapping of a 32-bit index", () => {
@@ -156,11 +178,17 @@ describe("roots", () => {
       %ab = add i128 %a, %b
       %sum = add i128 %ab, %wide
       store i128 %sum, ${G} %out`;
-    const args = [new Uint32Array(4), scalar(Uint8Array.of(1)), scalar(words(10, 20, 30, 40)), scalar(words(1, 2, 3, 4))];
+    const args = [
+      new Uint32Array(4),
+      scalar(Uint8Array.of(1)),
+      scalar(words(10, 20, 30, 40)),
+      scalar(words(1, 2, 3, 4)),
+    ];
     expectOut(kernel("i8 %byte, <8 x i16> %lanes, i128 %wide", body), args, [12, 22, 33, 44]);
   });
 
-  const floats = (store) => kernel(`${G} %in`, `%x = load float, ${G} %in\n %y = fadd float %x, %x\n store float ${store}, ${G} %out`);
+  const floats = (store) =>
+    kernel(`${G} %in`, `%x = load float, ${G} %in\n %y = fadd float %x, %x\n store float ${store}, ${G} %out`);
 
   test("hold floats when all accesses compute on floats", () => {
     expect(loweredText(floats("%y"))).toMatch(/storage @out : f32[\s\S]*storage @in : f32/);
@@ -204,8 +232,10 @@ describe("WGSL", () => {
     ["0", "add i32 %n, 2", "ne i32 %next, 8", "%next", 7],
     ["5", "add i32 %n, -1", "sge i32 %n, 0", "%next", 5],
     ["0", "add i32 %n, 1", "ult i32 %n, 3", "%scaled", 9],
-  ])("finds the length of an array from a loop that counts from %s by '%s' while '%s'", (first, step, test, index, length) => {
-    const source = `define void @clear(ptr %a) {
+  ])(
+    "finds the length of an array from a loop that counts from %s by '%s' while '%s'",
+    (first, step, test, index, length) => {
+      const source = `define void @clear(ptr %a) {
     entry:
       br label %head
     head:
@@ -220,8 +250,9 @@ describe("WGSL", () => {
       br label %head
     exit:
       ret void\n}`;
-    expect(wgslOf(source, { exports: ["clear"] })).toContain(`a: ptr<function, array<u32, ${length}>>`);
-  });
+      expect(wgslOf(source, { exports: ["clear"] })).toContain(`a: ptr<function, array<u32, ${length}>>`);
+    },
+  );
 
   test("takes the pointers of an exported function as arrays", () => {
     const source = `define void @scale(ptr %r, i32 %by, ptr dereferenceable(32) %a) {
@@ -230,7 +261,9 @@ describe("WGSL", () => {
       %to = getelementptr i32, ptr %r, i32 2
       store i32 %x, ptr %to
       ret void\n}`;
-    expect(wgslOf(source, { exports: ["scale"] })).toMatch(/fn scale\(r: ptr<function, array<u32, 3>>, by: u32, a: ptr<function, array<u32, 8>>\)/);
+    expect(wgslOf(source, { exports: ["scale"] })).toMatch(
+      /fn scale\(r: ptr<function, array<u32, 3>>, by: u32, a: ptr<function, array<u32, 8>>\)/,
+    );
     expect(() => wgslOf(source.replace(" dereferenceable(32)", ""), { exports: ["scale"] })).toThrow(
       "the length of the array behind parameter 'a' is not known",
     );
@@ -239,11 +272,21 @@ describe("WGSL", () => {
 
 test.each([
   [`store ${G} %out, ${G} %out`, "a pointer is stored in a buffer, parameter 'out'"],
-  [`%p = load ${G}, ${G} %out\n store i32 0, ${G} %p`, /:7:\d+: error: .*comes from the contents of parameter 'out'[\s\S]*:6:\d+: note/],
+  [
+    `%p = load ${G}, ${G} %out\n store i32 0, ${G} %p`,
+    /:7:\d+: error: .*comes from the contents of parameter 'out'[\s\S]*:6:\d+: note/,
+  ],
   [`%p = inttoptr i64 %i to ${G}\n store i32 0, ${G} %p`, "comes from an integer that is not derived from a pointer"],
+  [
+    `%own = alloca ${G}\n call void @llvm.memcpy.p0.p1.i64(ptr %own, ${G} %out, i64 8, i1 false)\n %p = load ${G}, ptr %own\n store i32 0, ${G} %p`,
+    "comes from the contents of parameter 'out'",
+  ],
   ["%p = alloca i32, i64 %i\n store i32 0, ptr %p", "whose length is not a constant"],
   ["%p = alloca [4000000000 x i8]\n store i32 0, ptr %p", "the variable 'p' is larger than 2 GiB"],
-  [`store i32 0, ${G} @total`, "this writes to the global 'total', but a shader has no global that is shared or outlives it"],
+  [
+    `store i32 0, ${G} @total`,
+    "this writes to the global 'total', but a shader has no global that is shared or outlives it",
+  ],
   ["store i32 0, ptr addrspace(2) @fixed", "this writes to the global 'fixed', which is constant"],
   [`%x = load i32, ${G} @far`, "the global 'far', which is defined elsewhere"],
   [`call void @outside(${G} %out)`, "'outside'"],

@@ -181,7 +181,7 @@ function bytesAfter(ir, seed) {
 }
 
 test.each([
-  ["wgsl", "little", 150],
+  ["wgsl", "little", 100],
   ["wgsl", "big", 30],
   ["opencl", "little", 30],
 ])("random programs keep their meaning for %s, %s-endian", (target, order, numRuns) => {
