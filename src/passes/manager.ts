@@ -1,5 +1,6 @@
 // Reads pass pipelines, in mlir-opt's syntax, and runs them.
 import type { Op } from "../ir/handles.ts";
+import { intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { Trait } from "../ir/op-def.ts";
 import { verify } from "../ir/verify.ts";
@@ -24,19 +25,24 @@ export interface RunOptions {
   readonly count?: (pass: string, statistic: string, amount: number) => void;
 }
 
-export function runStages(ir: Ir, stages: readonly Stage[], options: RunOptions = {}, root: Op = ir.module): void {
+export function runStages(ir: Ir, stages: readonly Stage[], options: RunOptions = {}): void {
+  for (const stage of stages) runInside(ir, ir.module, [stage], options, new Map());
+}
+
+function runInside(ir: Ir, root: Op, stages: readonly Stage[], options: RunOptions, kept: Map<Step, unknown>): void {
   const { around = (_pass, _root, run) => run() } = options;
   for (const stage of stages) {
     if ("anchor" in stage) {
       ir.walk(root, (op) => {
         const def = ir.def(op);
         if (stage.anchor === "any" ? def.has(Trait.Isolated) : def.name === stage.anchor)
-          runStages(ir, stage.stages, { ...options, verifyEach: false }, op);
+          runInside(ir, op, stage.stages, { ...options, verifyEach: false }, kept);
         return "skip";
       });
     } else {
       const count = (statistic: string, amount = 1): void => options.count?.(stage.name, statistic, amount);
-      around(stage.name, root, () => stage.run({ ir, root, count }));
+      const tables = <Tables>(create: () => Tables): Tables => intern(kept, stage, create) as Tables;
+      around(stage.name, root, () => stage.run({ ir, root, count, tables }));
     }
     if (options.verifyEach) verify(ir);
   }

@@ -17,6 +17,8 @@ export interface PassContext {
   readonly root: Op;
   /** Adds to what `--mlir-pass-statistics` shows. */
   count(statistic: string, amount?: number): void;
+  /** Makes the pass's tables once for all the functions that a nested pipeline runs it on, as each is module-sized. */
+  tables<Tables>(create: () => Tables): Tables;
 }
 
 export interface Pass<Values = Record<string, unknown>> {

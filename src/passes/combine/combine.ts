@@ -5,9 +5,9 @@ import { dataLayoutOf } from "../../ir/data-layout.ts";
 import { functionsIn } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
-import { Rewriter, type Rule, rule } from "../../rewrite/rules.ts";
-import { describeTarget } from "../../target/target.ts";
-import { booleanOption, choose, definePass, listOption, type Option, targetOption } from "../pass.ts";
+import { Rewriter, rule } from "../../rewrite/rules.ts";
+import { describeTarget, type Target } from "../../target/target.ts";
+import { booleanOption, choose, definePass, listOption, type Option, type PassContext, targetOption } from "../pass.ts";
 import { foldBf16, fract, rsqrt } from "./floats.ts";
 import { compareBool, laneIdShift, maskBeforeExtend, selectBit } from "./integers.ts";
 import { packedLanes, rebuiltVector, reducePredicates, slicedLanes, truncatedShift } from "./lanes.ts";
@@ -48,6 +48,21 @@ function ruleList(summary: string): Option<readonly string[]> {
   return { ...list, parse: (text) => list.parse(text).map((name) => choose(names, name)) };
 }
 
+/** Gives what applies these combines to one function. */
+function combiner({ ir, count }: PassContext, target: Target, combines: readonly Combine[]): (func: Op) => void {
+  let siteOf: (op: Op) => Site;
+  const rules = combines.map(({ name, roots, rewrite }) => rule(roots, (_, op) => rewrite(siteOf(op), op), name));
+  const rewriter = new Rewriter(ir, rules, { twins: true, fired: ({ name }) => count(name!) });
+  const shared = { ir, rewriter, target, known: new KnownBits(ir), readable: new ReadableBytes(ir) };
+  return (func) => {
+    const layout = dataLayoutOf(ir, func);
+    const siteFor = (ops: Vocabulary): Site => ({ ...shared, layout, ops, bytes: new Bytes(ops, layout) });
+    const [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
+    siteOf = (op) => (ir.def(op).dialect === "llvm" ? own : core);
+    rewriter.run(func);
+  };
+}
+
 export const preLegalizeCombine = definePass({
   name: "pre-legalize-combine",
   summary: "Rewrites odd accesses and lane arithmetic into what the target does well",
@@ -57,21 +72,10 @@ export const preLegalizeCombine = definePass({
     disable: ruleList("rules to leave out"),
     "gains-only": booleanOption("leave out the rules that do not help `compile` for this target", false),
   },
-  run({ ir, root, count }, { target, only, disable, "gains-only": gainsOnly }) {
+  run(context, { target, only, disable, "gains-only": gainsOnly }) {
     const isChosen = ({ name, gains }: Combine): boolean =>
       (!only.length || only.includes(name)) && !disable.includes(name) && (!gainsOnly || (gains?.(target) ?? true));
-    let siteOf: (op: Op) => Site;
-    const rules = COMBINES.filter(isChosen).map(({ name, roots, rewrite }) =>
-      rule(roots, (_, op) => rewrite(siteOf(op), op), name),
-    );
-    const rewriter = new Rewriter(ir, rules, { twins: true, fired: ({ name }: Rule) => count(name!) });
-    const shared = { ir, rewriter, target, known: new KnownBits(ir), readable: new ReadableBytes(ir) };
-    for (const func of functionsIn(ir, root)) {
-      const layout = dataLayoutOf(ir, func);
-      const siteFor = (ops: Vocabulary): Site => ({ ...shared, layout, ops, bytes: new Bytes(ops, layout) });
-      const [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
-      siteOf = (op) => (ir.def(op).dialect === "llvm" ? own : core);
-      rewriter.run(func);
-    }
+    const combineIn = context.tables(() => combiner(context, target, COMBINES.filter(isChosen)));
+    for (const func of functionsIn(context.ir, context.root)) combineIn(func);
   },
 });

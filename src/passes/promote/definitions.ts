@@ -5,6 +5,7 @@
 import { type Access, AccessKind, carriers } from "../../dialects/slots/index.ts";
 import { type Block, type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
+import { sortShort } from "../../support/sort.ts";
 import type { Flow } from "./flow.ts";
 import type { Slot } from "./slot.ts";
 
@@ -85,7 +86,7 @@ export class Definitions {
     for (let i = 1; i < all.length; i++) this.addMergesAfter(all[i].block, home, all);
     if (flow.sealed.size && all.some(({ origin, block }) => origin === Origin.Join && flow.sealed.has(block)))
       return false;
-    all.sort(byStart);
+    sortShort(all, byStart);
     this.stores = all.filter(({ origin }) => origin === Origin.Store);
     this.index(all);
     return true;

@@ -25,8 +25,8 @@ const emptyList = (): never[] => [];
 
 export class Edits {
   /** For each new argument of a block in turn, what each edge passes. */
-  private readonly passed = new Map<Block, Value[]>();
-  private readonly carried = new Map<Op, Carried[]>();
+  private passed = new Map<Block, Value[]>();
+  private carried = new Map<Op, Carried[]>();
   private readonly replacements = new SideTable<Value, Value>();
   private replaced: Value[] = [];
   private dead: Op[] = [];
@@ -58,8 +58,9 @@ export class Edits {
     for (const [op, values] of this.carried) this.rebuild(op, values);
     for (const op of this.dead) ir.erase(op);
     for (const old of this.replaced) ir.replaceUses(old, this.resolve(old));
-    this.passed.clear();
-    this.carried.clear();
+    // A cleared Map would keep its young entries alive through each minor collection.
+    this.passed = new Map();
+    this.carried = new Map();
     this.replaced = [];
     this.dead = [];
   }

@@ -45,7 +45,7 @@ export class Flow {
     return this.ends.get(block);
   }
 
-  /** The first link of the block's dominance frontier. This and `nextLink` give 0 at the end. */
+  /** The first link of enough of the block's frontier to give its iterated one. This and `nextLink` end in 0. */
   firstLink(block: Block): number {
     return this.firstLinks.get(block);
   }
@@ -121,13 +121,25 @@ export class Flow {
       if (ir.def(ir.branchOf(edge)).has(Trait.Unknown)) this.sealed.add(join);
       let runner = ir.origin(edge);
       if (!this.start(runner)) continue;
-      for (; runner !== dominator; runner = this.dominators.get(runner) as Block) {
+      while (runner !== dominator) {
         const first = this.firstLink(runner);
-        if (this.linked(first) === join) break;
+        const latest = this.linked(first);
+        if (latest === join) break;
+        // An inner loop's header is in this frontier, and the join will be in the header's. Only the iterated frontier
+        // matters, so going straight there keeps a deep nest of loops linear.
+        if (latest && this.dominatesStrictly(latest, runner) && this.dominatesStrictly(dominator, latest)) {
+          runner = latest;
+          continue;
+        }
         this.firstLinks.set(runner, ++this.linkCount);
         this.nextLinks.set(this.linkCount, first);
         this.linkedBlocks.set(this.linkCount, join);
+        runner = this.dominators.get(runner) as Block;
       }
     }
+  }
+
+  private dominatesStrictly(above: Block, below: Block): boolean {
+    return this.start(above) < this.start(below) && this.start(below) < this.end(above);
   }
 }

@@ -5,6 +5,7 @@ import type { DataLayout } from "../../ir/data-layout.ts";
 import { i8, intType, scalarOf, type Type, widthOf, withScalar } from "../../ir/types.ts";
 import { bytesType, partsOf } from "../../rewrite/bytes.ts";
 import { MAX_EMULATED_WIDTH, MAX_SPLIT_BYTES } from "../../support/limits.ts";
+import { sortShort } from "../../support/sort.ts";
 import type { Slot } from "./slot.ts";
 
 export interface Range {
@@ -16,6 +17,8 @@ export interface Range {
 export interface Cell extends Range {
   readonly type: Type;
 }
+
+const byOffset = (a: Range, b: Range): number => a.offset - b.offset;
 
 /** Whether any byte can be read from or written into a value of this type. Not so for i1, which would drop bits. */
 export function isByteExact(layout: DataLayout, type: Type): boolean {
@@ -108,7 +111,7 @@ interface Cluster<Member> {
 /** Groups ranges that overlap, in order of offset. */
 function clustersOf<Member extends Range>(ranges: Member[]): Cluster<Member>[] {
   const clusters: Cluster<Member>[] = [];
-  for (const range of ranges.sort((a, b) => a.offset - b.offset)) {
+  for (const range of sortShort(ranges, byOffset)) {
     const last = clusters.at(-1);
     if (last && range.offset < last.end) {
       last.end = Math.max(last.end, range.end);
@@ -142,17 +145,22 @@ function uncovered(cells: readonly Cell[], bulk: readonly Access[]): Range[] {
 
 /** Disjoint cells, in order, that hold every byte that is stored or read. Undefined if there would be too many. */
 export function partition(layout: DataLayout, slot: Slot): Cell[] | undefined {
-  const typed = slot.accesses.filter((access) => access.type);
-  if (typed.some((access) => access.atomic || access.size > MAX_SPLIT_BYTES)) return undefined;
-  const bulk = slot.accesses.filter((access) => access.isBulk);
+  const touched: Cell[] = [];
+  const bulk: Access[] = [];
+  for (const access of slot.accesses) {
+    if (access.isBulk) bulk.push(access);
+    else if (access.atomic || access.size > MAX_SPLIT_BYTES) return undefined;
+    else touched.push(...cellsOf(layout, access));
+  }
   const cut = clustersOf(bulk);
   const cells: Cell[] = [];
-  for (const cluster of clustersOf(typed.flatMap((access) => cellsOf(layout, access)))) {
+  for (const cluster of clustersOf(touched)) {
     const type = typeOf(layout, cluster, overlapping(cut, cluster).length > 0);
     if (!type) return undefined;
     cells.push({ offset: cluster.offset, end: cluster.end, type });
   }
   const rest = uncovered(cells, bulk);
+  if (!rest.length) return cells;
   if (rest.reduce((size, { offset, end }) => size + end - offset, 0) > MAX_SPLIT_BYTES) return undefined;
-  return [...cells, ...rest.flatMap((range) => tile(layout, slot.type, range))].sort((a, b) => a.offset - b.offset);
+  return [...cells, ...rest.flatMap((range) => tile(layout, slot.type, range))].sort(byOffset);
 }

@@ -33,6 +33,7 @@ export class Promotion {
       edits.erase(access.op);
     }
     for (const merge of this.merges) this.feed(merge);
+    if (this.declarations.length) for (const merge of this.merges) this.followMerge(merge);
     return this.merges.length;
   }
 
@@ -114,9 +115,20 @@ export class Promotion {
     const value = this.valueOf(this.definitions.before(op));
     ops.build.before(op);
     this.edits.replace(ir.result(op), bytes.extract(value, offset, type!));
-    this.follow(value);
   }
 
+  private followMerge(merge: Definition): void {
+    const { build } = this.scope.ops;
+    for (const { block, value } of merge.carry?.args ?? [merge]) {
+      build.atStart(block);
+      this.follow(value);
+    }
+    if (!merge.carry) return;
+    build.after(merge.carry.op);
+    this.follow(merge.value);
+  }
+
+  /** Tells a debugger, at the insertion point, that the variable now has this value. */
   private follow(value: Value): void {
     const { ir, ops } = this.scope;
     for (const declaration of this.declarations) accesses.of(ir.def(declaration))!.follow!(ops, declaration, value);

@@ -4,7 +4,7 @@ import { alignmentAt } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Type } from "../../ir/types.ts";
 import { type Cell, cellsOf, overlapping, partition } from "./partition.ts";
-import { advance, dropMarkersAndViews, type Scope, type Slot } from "./slot.ts";
+import { advance, dropMarkersAndViews, type Scope, type Slot, type Uses } from "./slot.ts";
 
 interface NewSlot extends Cell {
   readonly pointer: Value;
@@ -17,6 +17,7 @@ export function isOnlyCopied(slot: Slot): boolean {
 
 /** The copies that have both ends in the slot, by their reading end. */
 export function copiesWithin(slot: Slot): Access[] {
+  if (!slot.accesses.some(({ kind }) => kind === AccessKind.CopyOut)) return [];
   const targets = new Set(slot.accesses.filter(({ kind }) => kind === AccessKind.CopyIn).map(({ op }) => op));
   return slot.accesses.filter(({ kind, op }) => kind === AccessKind.CopyOut && targets.has(op));
 }
@@ -44,13 +45,14 @@ export function split(scope: Scope, slot: Slot): Op[] | undefined {
   return parts.map(({ pointer }) => ir.definingOp(pointer)!);
 }
 
-export function unpackCompounds({ ir, ops, layout }: Scope, { accesses: all }: Pick<Slot, "accesses">): boolean {
-  const compounds = new Set(all.filter(({ kind }) => kind === AccessKind.Compound).map(({ op }) => op));
-  for (const op of compounds) {
+export function unpackCompounds({ ir, ops, layout }: Scope, { accesses: all }: Uses): boolean {
+  const compounds = all.filter(({ kind }) => kind === AccessKind.Compound);
+  for (const { op } of compounds) {
+    if (ir.isErased(op)) continue;
     ops.build.before(op);
     ir.replaceOp(op, accesses.of(ir.def(op))!.unpack!(ops, op, layout));
   }
-  return compounds.size > 0;
+  return compounds.length > 0;
 }
 
 function allocate({ ir, ops }: Scope, slot: Slot, { offset, end, type }: Cell, count: number): NewSlot {

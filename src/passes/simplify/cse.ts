@@ -9,8 +9,9 @@ import { definePass } from "../pass.ts";
 export const cse = definePass({
   name: "cse",
   summary: "Merges ops that compute the same",
-  run({ ir, root, count }) {
-    const merger = new Merger(ir);
+  run({ ir, root, count, tables }) {
+    const merger = tables(() => new Merger(ir));
+    merger.merged = merger.removed = 0;
     merger.regions(root);
     count("num-cse'd", merger.merged);
     count("num-dce'd", merger.removed);

@@ -7,7 +7,6 @@ import { mlirRunner, testWith } from "../../support/tools.ts";
 import { INPUT_SIZE, model, OUTPUT_SIZE, programs, text } from "./programs.ts";
 
 const input = Uint8Array.from({ length: INPUT_SIZE }, (_, i) => (i * 37 + 11) % 127);
-const RUNS = Number(process.env.RUNS ?? 150);
 
 /** The bytes, as far as the model defines them. */
 const defined = (bytes, expected) => expected.map((byte, i) => (byte === undefined ? undefined : bytes[i]));
@@ -30,7 +29,7 @@ test.each(["sroa", "mem2reg", "sroa,mem2reg"])("%s keeps every defined byte of r
       expectModel(ir, program);
       if (pipeline !== "sroa") expect(print(ir)).not.toContain("alloca");
     }),
-    { seed: pipeline.length, numRuns: RUNS },
+    { seed: pipeline.length, numRuns: 150 },
   );
 });
 
