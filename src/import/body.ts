@@ -90,7 +90,8 @@ export class Body implements Context {
     if (this.values.get(local)) p.fail(`multiple definition of local value ${this.spell(local)}`, at);
     this.values.set(local, value);
     this.named.push(local);
-    if (!(local & 1)) ir.names.set(value, p.textOf(local >> 1));
+    if (!(local & 1))
+      ir.names.set(value, p.byte(at + 1) === Byte.Quote ? p.readAt(at, () => p.name("%")) : p.textOf(local >> 1));
     const forward = this.forwards.size ? this.forwards.get(local) : undefined;
     if (!forward) return;
     this.forwards.delete(local);

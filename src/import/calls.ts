@@ -137,11 +137,13 @@ function readIntrinsic(m: Importer, opening: Opening, name: string): Value | und
   if (name.startsWith("llvm.dbg."))
     return void m.debug.record(name.slice("llvm.dbg.".length), args.operands[0], args.nodes);
   if (def === llvm.noaliasScopeDecl) return void m.details?.declareScope(args.nodes[0]);
+  if ((def === llvm.lifetimeStart || def === llvm.lifetimeEnd) && args.operands.length === 2)
+    return void markLifetime(m, def, args);
   if (args.nodes.length) p.fail(`'${name}' is not supported, since it takes metadata`, m.body.at);
   let attrs = def === llvm.callIntrinsic ? opening.attrs.with("intrin", stringAttr(name)) : opening.attrs;
   const roles = argumentRoles(def, args.operands.length);
   args.operands.forEach((operand, i) => {
-    if (!roles[i] || roles[i] === "dropped") return;
+    if (!roles[i]) return;
     const isNumber = typeof operand === "object" && operand.form === "scalar";
     attrs = attrs.with(
       roles[i],
@@ -163,6 +165,14 @@ function readIntrinsic(m: Importer, opening: Opening, name: string): Value | und
   );
 }
 
+/** Before LLVM 22 a marker had a size, and took any pointer. Only one on a whole variable means anything. */
+function markLifetime({ p: { ir }, body }: Importer, def: OpDef, { operands: [, pointer] }: Arguments): void {
+  let op = typeof pointer === "object" ? undefined : ir.definingOp(pointer);
+  for (let casts = 0; op && casts < 2 && (ir.def(op) === llvm.bitcast || ir.def(op) === llvm.addrspacecast); casts++)
+    op = ir.definingOp(ir.operand(op, 0));
+  if (op && ir.def(op) === llvm.alloca) body.emit(def, [ir.result(op)], []);
+}
+
 function readAssembly(m: Importer, opening: Opening): Value | undefined {
   const { p } = m;
   const flag = (keyword: string) => (p.accept(keyword) ? unitAttr : undefined);
@@ -178,5 +188,15 @@ function readAssembly(m: Importer, opening: Opening): Value | undefined {
   const attrs = flags.with("asm_string", text).with("constraints", stringAttr(p.string()));
   const args = readArguments(m);
   const elementTypes = args.attrs.map((each) => noAttrs.with("elementtype", each.get("llvm.elementtype")));
-  return emit(m, llvm.inlineAsm, args.operands, opening, attrs.with("operand_attrs", attrListOf(elementTypes)), args);
+  // In MLIR it always has a result, which may be void.
+  const giving = opening.results.length ? opening : { ...opening, results: [llvm.voidType] };
+  const result = emit(
+    m,
+    llvm.inlineAsm,
+    args.operands,
+    giving,
+    attrs.with("operand_attrs", attrListOf(elementTypes)),
+    args,
+  );
+  return giving === opening ? result : undefined;
 }

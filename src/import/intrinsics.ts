@@ -37,9 +37,8 @@ export function intrinsicOp(name: string): OpDef {
   });
 }
 
-/** As `IMMEDIATES`, for a call with this many arguments. "dropped" is one that LLVM no longer has. */
+/** As `IMMEDIATES`, for a call with this many arguments. Before LLVM 22 masked accesses had one more. */
 export function argumentRoles(def: OpDef, count: number): readonly string[] {
-  if ((def === llvm.lifetimeStart || def === llvm.lifetimeEnd) && count === 2) return ["dropped"];
   if ((def === llvm.maskedLoad || def === llvm.maskedGather) && count === 4) return ["", "alignment"];
   if ((def === llvm.maskedStore || def === llvm.maskedScatter) && count === 4) return ["", "", "alignment"];
   return IMMEDIATES.get(def) ?? [];

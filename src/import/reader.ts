@@ -136,7 +136,8 @@ export class Reader extends Lexer {
       if (this.seesNumber) numbers.push(this.size());
       else types.push(this.type());
     }
-    return llvm.targetType(name, types, numbers);
+    // Copies are done at once, so an event need only be something that can be stored.
+    return name === "spirv.Event" && !this.faithful ? plainPointer : llvm.targetType(name, types, numbers);
   }
 
   private compositeType(name?: string): Type {

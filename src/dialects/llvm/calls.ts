@@ -272,6 +272,6 @@ export const inlineAsm = defineOp("llvm.inline_asm", {
   operands: { operands: variadic(llvmType) },
   results: { res: optional(llvmType) },
   syntax: `(\`has_side_effects\` $has_side_effects^)? (\`is_align_stack\` $is_align_stack^)?
-    (\`tail_call_kind\` \`=\` $tail_call_kind^)? (\`asm_dialect\` \`=\` $asm_dialect^)? (\`operand_attrs\` \`=\` $operand_attrs^)?
+    (\`tail_call_kind\` \`=\` \` \` \`<\` $tail_call_kind^ \`>\`)? (\`asm_dialect\` \`=\` $asm_dialect^)? (\`operand_attrs\` \`=\` $operand_attrs^)?
     attr-dict $asm_string \`,\` $constraints $operands \`:\` functional-type($operands, $res)`,
 });

@@ -115,7 +115,10 @@ export const maskedScatter = intrinsic("masked.scatter", {
 
 export const trap = intrinsic("trap", { syntax: "attr-dict" });
 export const debugtrap = intrinsic("debugtrap", { syntax: "attr-dict" });
-export const ubsantrap = intrinsic("ubsantrap", { attrs: { failureKind: integerAttr(i8) } });
+export const ubsantrap = intrinsic("ubsantrap", {
+  attrs: { failureKind: integerAttr(i8) },
+  syntax: "` ` `<` `{` `failureKind` `=` $failureKind `:` `i8` `}` `>` attr-dict",
+});
 
 function debugVariable(name: string, type: typeof pointer): OpDef {
   return intrinsic(`dbg.${name}`, {

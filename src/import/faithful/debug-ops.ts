@@ -53,9 +53,11 @@ export class DebugOps implements DebugInfo {
 
   record(kind: string, operand: Operand | undefined, [variable, expression]: readonly (Node | undefined)[]): void {
     const { body } = this;
-    this.last = operand
-      ? { at: body.at, before: body.ir.opLimit as Op, kind, operand, variable, expression, location: undefined }
-      : undefined;
+    // MLIR has no op for the records of assignment tracking.
+    this.last =
+      operand && kind !== "assign"
+        ? { at: body.at, before: body.ir.opLimit as Op, kind, operand, variable, expression, location: undefined }
+        : undefined;
     if (this.last) intern(this.records, body.block!, () => []).push(this.last);
     if (kind !== "label") return;
     const op = body.emit(llvm.dbgLabel, [], []);

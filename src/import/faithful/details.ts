@@ -70,10 +70,12 @@ export class Details {
     this.body.emit(llvm.noaliasScopeDecl, [], [], dict({ scope }));
   }
 
-  functionAttrs({ attrs, functionAttributes, attachments }: Header): Dict {
+  functionAttrs({ name, attrs, functionAttributes, attachments }: Header): Dict {
     const [kind, count] = attached(attachments, "prof")?.items ?? [];
     const entries = kind === "function_entry_count" ? intAttr(i64, asNumber(count) ?? 0) : undefined;
-    return withFunctionAttributes(attrs, functionAttributes).with("function_entry_count", entries);
+    // LLVM resets the attributes of an intrinsic, to which its optimiser adds this one.
+    const kept = functionAttributes.filter((each) => each.name !== "mustprogress" || !name.startsWith("llvm."));
+    return withFunctionAttributes(attrs, kept).with("function_entry_count", entries);
   }
 
   globalAttrs({ attrs, attachments, functionAttributes }: Global): Dict {

@@ -130,6 +130,6 @@ export function loopAnnotation(loop: Node, nodes: DebugNodes, aliasInfo: AliasIn
   }
   const params = fieldsOf(ANNOTATION, properties);
   if (properties.left.size) return undefined;
-  const [startLoc, endLoc] = locations.map((location) => nodes.location(location));
+  const [startLoc, endLoc] = locations.map((each) => (each.node("inlinedAt") ? undefined : nodes.location(each)));
   return unlessEmpty(records.loopAnnotation, { ...params, startLoc, endLoc });
 }
