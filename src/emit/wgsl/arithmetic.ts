@@ -78,19 +78,6 @@ const compareFloats: Spelling = (operands, op, body) => {
   return isOrdered ? test : not(test);
 };
 
-/** WGSL's `min` and `max` may do anything with NaN. */
-function extreme(isGreater: boolean, nanWins: boolean): Spelling {
-  return (operands, op, body) => {
-    const { ir } = body;
-    if (ir.attrs(op).flag("fastmath", "nnan") && (!nanWins || ir.attrs(op).flag("fastmath", "nsz")))
-      return call(isGreater ? "max" : "min", ...operands);
-    const type = ir.resultType(op);
-    const choices = [isGreater, nanWins].map((each) => literal(String(each)));
-    const result = body.module.helper("nc_extreme", ...operands.map((each) => widened(type, each)), ...choices);
-    return type === f16 ? call("f16", result) : result;
-  };
-}
-
 const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.addi": add,
   "arith.subi": infix("-"),
@@ -121,10 +108,6 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.divf": infix("/"),
   "arith.negf": ([value]) => unary("-", value),
   "arith.cmpf": compareFloats,
-  "arith.minnumf": extreme(false, false),
-  "arith.maxnumf": extreme(true, false),
-  "arith.minimumf": extreme(false, true),
-  "arith.maximumf": extreme(true, true),
   "arith.extf": convert,
   "arith.truncf": convert,
   "arith.uitofp": convert,
@@ -144,11 +127,11 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
 export function writeArithmetic(body: Body, op: Op): void {
   const { ir } = body;
   const def = ir.def(op);
-  const intrinsic = INTRINSICS[def.name]?.wgsl;
-  const spell = SPELLINGS[def.name] ?? (intrinsic ? builtin(intrinsic) : undefined);
-  if (!spell) ir.fail(op, `'${def.name}' cannot be written in WGSL`);
+  const spell =
+    SPELLINGS[def.name] ??
+    builtin(INTRINSICS[def.name]?.wgsl ?? ir.fail(op, `'${def.name}' cannot be written in WGSL`));
   body.module.typeName(ir.resultType(op), op);
-  body.define(ir.result(op), spell!(body.operands(op), op, body));
+  body.define(ir.result(op), spell(body.operands(op), op, body));
 }
 
 export function writeAddWithCarry(body: Body, op: Op): void {

@@ -27,16 +27,6 @@ fn nc_is_nan(x: f32) -> bool {
   return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
 }`,
 
-  nc_extreme: `// The greater or lesser of a and b, with -0 below +0. A NaN either wins or is passed over.
-fn nc_extreme(a: f32, b: f32, greater: bool, nan_wins: bool) -> f32 {
-  let x = bitcast<i32>(a);
-  let y = bitcast<i32>(b);
-  var takes_a = ((x > y) != ((x & y) < 0)) == greater;
-  takes_a = select(takes_a, nan_wins, (x & 0x7fffffff) > 0x7f800000);
-  takes_a = select(takes_a, !nan_wins, (y & 0x7fffffff) > 0x7f800000);
-  return select(b, a, takes_a);
-}`,
-
   nc_uniform: `var<workgroup> nc_agreed: u32;
 
 // Gives a value on which all invocations agree, so that WGSL can see that they do.

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { callable } from "../../support/interpret.ts";
+import { opt } from "../../support/opt.ts";
 import { randomBlocks, randomFunction } from "../../support/random-cfg.ts";
 import { testWith } from "../../support/tools.ts";
 import { runWgsl, wgslOf } from "../../support/webgpu.ts";
@@ -14,7 +15,7 @@ async function expectSameAsInterpreter(seed, mlir) {
   const reference = callable(randomFunction(seed), "f");
   const values = inputs();
   const expected = [...values].map((x, i) => Number(reference(x, 0x2545f491 * (1 + (i >> 4)))[0]));
-  await runWgsl(wgslOf(mlir), [values], { global: INVOCATIONS, local: 16 });
+  await runWgsl(wgslOf(seed % 2 ? mlir : opt(mlir, "canonicalize,cse")), [values], { global: INVOCATIONS, local: 16 });
   expect([...values], `seed ${seed}`).toEqual(expected);
 }
 

@@ -71,12 +71,9 @@ testWith("webgpu")("integer ops", async () => {
   await expectLikeInterpreter(cases, [0, 1, 31, 0xffff, 0x12345678, 0x7fffffff, 0x80000000, 0xffffffff]);
 });
 
-testWith("webgpu")("float comparisons and extremes, with NaN and both zeros", async () => {
+testWith("webgpu")("float comparisons, with NaN and both zeros", async () => {
   const predicates = words("false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true");
-  const cases = [
-    ...predicates.map((predicate) => asWord(`arith.cmpf ${predicate}, %x, %y : f32`)),
-    ...words("minimumf maximumf minnumf maxnumf").map((op) => asBits(`arith.${op} %x, %y : f32`)),
-  ];
+  const cases = predicates.map((predicate) => asWord(`arith.cmpf ${predicate}, %x, %y : f32`));
   await expectLikeInterpreter(cases, floatBits(0, -0, 1.5, -2, -3, Infinity, -Infinity, NaN));
 });
 
@@ -97,7 +94,7 @@ testWith("webgpu")("f16, where the device has it", async ({ skip }) => {
   if (!(await sharedDevice()).features.has("shader-f16")) skip();
   const halves = "%p = nc.from_words %a, %a : f16; %q = nc.from_words %b, %b : f16";
   const cases = [
-    ...words("addf mulf minimumf").map((op) => `${halves}; %h = arith.${op} %p, %q : f16; %r = nc.low_word %h : f16`),
+    ...words("addf mulf").map((op) => `${halves}; %h = arith.${op} %p, %q : f16; %r = nc.low_word %h : f16`),
     `${halves}; ${asBits("arith.extf %p : f16 to f32")}`,
     ...words("0.1 65504.0 0x7C00").map(
       (constant) => `%h = arith.constant ${constant} : f16; %r = nc.low_word %h : f16`,
@@ -200,10 +197,7 @@ testWith("webgpu")("a load that is used later sees memory as it was", async () =
 });
 
 test.each([
-  [
-    "%r = arith.remf %f, %f : f32\n%i = arith.bitcast %r : f32 to i32",
-    /:6:6: error: 'arith.remf' cannot be written in WGSL/,
-  ],
+  ["%i = arith.ceildivui %z, %z : i32", /:6:6: error: 'arith.ceildivui' cannot be written in WGSL/],
   ["%r = arith.extui %z : i32 to i64\n%i = arith.trunci %r : i64 to i32", /:6:6: error: WGSL has no type for 'i64'/],
 ])("what is left illegal is a located error", (ops, error) => {
   const body = `%z = arith.constant 0 : i32\n%f = arith.constant 1.0 : f32\n\n${ops}\nnc.store %i, @out[%z] : i32`;
