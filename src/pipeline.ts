@@ -9,6 +9,7 @@ import { saturateFp8Truncf } from "./passes/floats/saturate.ts";
 import { emulateIntegers } from "./passes/integers/emulate-integers.ts";
 import { liftLlvm } from "./passes/lift/lift-llvm.ts";
 import { lowerGpu } from "./passes/lift/lower-gpu.ts";
+import { lowerScf } from "./passes/lift/lower-scf.ts";
 import { selectEntries } from "./passes/lift/select-entries.ts";
 import { legalizeMemory } from "./passes/memory/legalize-memory.ts";
 import { describeParameters } from "./passes/memory/parameters.ts";
@@ -64,7 +65,7 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     // No rule of these makes a type that its input lacked.
     step(canonicalize),
     step(cse),
-    ...only(logical, step(liftCfToScf)),
+    step(logical ? liftCfToScf : lowerScf),
     ...only(target.name === "wgsl", step(proveUniform)),
   ];
 }

@@ -12,6 +12,7 @@ import { emulateIntegers } from "./integers/emulate-integers.ts";
 import { emulateWideInt, emulateWideMemref } from "./integers/wide-int.ts";
 import { liftLlvm } from "./lift/lift-llvm.ts";
 import { lowerGpu } from "./lift/lower-gpu.ts";
+import { lowerScf } from "./lift/lower-scf.ts";
 import { selectEntries } from "./lift/select-entries.ts";
 import { legalizeMemory } from "./memory/legalize-memory.ts";
 import { describeParameters } from "./memory/parameters.ts";
@@ -35,6 +36,7 @@ export const passes = [
   preLegalizeCombine,
   selectEntries,
   lowerGpu,
+  lowerScf,
   liftLlvm,
   lowerBuiltins,
   expandMath,

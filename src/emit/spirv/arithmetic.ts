@@ -1,0 +1,192 @@
+// The instructions for ops that only compute, where Vulkan and OpenCL have the same.
+import type { Op } from "../../ir/handles.ts";
+import { f16, i1, i32, scalarOf, type Type, vectorType, withScalar } from "../../ir/types.ts";
+import type { Body, Writers } from "./body.ts";
+import { Decoration, Opcode } from "./numbers.ts";
+
+type Writer = Writers[string];
+
+export const unary =
+  (opcode: Opcode): Writer =>
+  (body, op) =>
+    body.define(op, opcode, body.operand(op, 0));
+
+export const binary =
+  (opcode: Opcode): Writer =>
+  (body, op) =>
+    body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
+
+/** A function of OpenCL.std or GLSL.std.450, on the op's operands. */
+export const library =
+  (instruction: number): Writer =>
+  (body, op) =>
+    body.defineList(op, Opcode.ExtInst, [body.module.library(), instruction, ...body.operands(op)]);
+
+const isBool = (type: Type): boolean => scalarOf(type) === i1;
+
+const logic =
+  (onIntegers: Opcode, onBools: Opcode): Writer =>
+  (body, op) =>
+    body.define(op, isBool(body.ir.resultType(op)) ? onBools : onIntegers, body.operand(op, 0), body.operand(op, 1));
+
+/** Vulkan fuses whatever is not marked. OpenCL is told by each kernel's execution mode. */
+const rounded =
+  (opcode: Opcode): Writer =>
+  (body, op) => {
+    const id = body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
+    if (!body.module.isOpenCl && !body.ir.attrs(op).flag("fastmath", "contract"))
+      body.module.decorate(id, Decoration.NoContraction);
+  };
+
+export const INTEGER_RELATIONS: Readonly<Record<string, Opcode>> = {
+  eq: Opcode.IEqual,
+  ne: Opcode.INotEqual,
+  ult: Opcode.ULessThan,
+  ule: Opcode.ULessThanEqual,
+  ugt: Opcode.UGreaterThan,
+  uge: Opcode.UGreaterThanEqual,
+  slt: Opcode.SLessThan,
+  sle: Opcode.SLessThanEqual,
+  sgt: Opcode.SGreaterThan,
+  sge: Opcode.SGreaterThanEqual,
+};
+
+const BOOL_RELATIONS: Readonly<Record<string, Opcode>> = { eq: Opcode.LogicalEqual, ne: Opcode.LogicalNotEqual };
+
+const FLOAT_RELATIONS: Readonly<Record<string, Opcode>> = {
+  oeq: Opcode.FOrdEqual,
+  one: Opcode.FOrdNotEqual,
+  olt: Opcode.FOrdLessThan,
+  ole: Opcode.FOrdLessThanEqual,
+  ogt: Opcode.FOrdGreaterThan,
+  oge: Opcode.FOrdGreaterThanEqual,
+  ueq: Opcode.FUnordEqual,
+  une: Opcode.FUnordNotEqual,
+  ult: Opcode.FUnordLessThan,
+  ule: Opcode.FUnordLessThanEqual,
+  ugt: Opcode.FUnordGreaterThan,
+  uge: Opcode.FUnordGreaterThanEqual,
+};
+
+const compareIntegers: Writer = (body, op) => {
+  const { ir } = body;
+  const relations = isBool(ir.operandType(op, 0)) ? BOOL_RELATIONS : INTEGER_RELATIONS;
+  const opcode = relations[ir.attrs(op).keyword("predicate")!] ?? ir.fail(op, "SPIR-V cannot order values of 'i1'");
+  body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
+};
+
+const compareFloats: Writer = (body, op) => {
+  const { ir } = body;
+  const [predicate, type] = [ir.attrs(op).keyword("predicate")!, ir.resultType(op)];
+  if (predicate === "true" || predicate === "false")
+    return body.alias(ir.result(op), body.constants.splat(type, Number(predicate === "true")));
+  const [a, b] = body.operands(op);
+  if (predicate in FLOAT_RELATIONS) return void body.define(op, FLOAT_RELATIONS[predicate], a, b);
+  // Vulkan has no OpOrdered.
+  const isUnordered = body.emit(
+    Opcode.LogicalOr,
+    type,
+    body.emit(Opcode.IsNan, type, a),
+    body.emit(Opcode.IsNan, type, b),
+  );
+  body.bind(ir.result(op), predicate === "uno" ? isUnordered : body.emit(Opcode.LogicalNot, type, isUnordered));
+};
+
+function extension(opcode: Opcode, whenTrue: number): Writer {
+  return (body, op) => {
+    const { ir, constants } = body;
+    const [value, type] = [body.operand(op, 0), ir.resultType(op)];
+    if (!isBool(ir.operandType(op, 0))) body.define(op, opcode, value);
+    else body.define(op, Opcode.Select, value, constants.splat(type, whenTrue), constants.splat(type, 0));
+  };
+}
+
+const truncate: Writer = (body, op) => {
+  const { ir, constants } = body;
+  const [value, from] = [body.operand(op, 0), ir.operandType(op, 0)];
+  if (!isBool(ir.resultType(op))) return void body.define(op, Opcode.UConvert, value);
+  const lowest = body.emit(Opcode.BitwiseAnd, from, value, constants.splat(from, 1));
+  body.define(op, Opcode.INotEqual, lowest, constants.splat(from, 0));
+};
+
+export function bitcast(body: Body, op: Op): void {
+  const { ir, types } = body;
+  if (types.id(ir.operandType(op, 0)) === types.id(ir.resultType(op))) body.alias(ir.result(op), body.operand(op, 0));
+  else body.define(op, Opcode.Bitcast, body.operand(op, 0));
+}
+
+/** A float fills whole words as an f64 does, or as two f16 do. */
+const [WORD_PAIR, HALF_PAIR] = [vectorType([2], i32), vectorType([2], f16)];
+
+const wordOfFloat =
+  (index: number): Writer =>
+  (body, op) => {
+    const value = body.operand(op, 0);
+    if (body.ir.operandType(op, 0) !== f16)
+      body.define(op, Opcode.CompositeExtract, body.emit(Opcode.Bitcast, WORD_PAIR, value), index);
+    else if (index) body.alias(body.ir.result(op), body.constants.word(0));
+    else
+      body.define(op, Opcode.Bitcast, body.emit(Opcode.CompositeConstruct, HALF_PAIR, value, body.constants.zero(f16)));
+  };
+
+const floatOfWords: Writer = (body, op) => {
+  const [low, high] = body.operands(op);
+  if (body.ir.resultType(op) === f16)
+    body.define(op, Opcode.CompositeExtract, body.emit(Opcode.Bitcast, HALF_PAIR, low), 0);
+  else body.define(op, Opcode.Bitcast, body.emit(Opcode.CompositeConstruct, WORD_PAIR, low, high));
+};
+
+/** Before SPIR-V 1.4, a vector is selected lane by lane. */
+export function select(body: Body, op: Op): void {
+  const { ir } = body;
+  const type = ir.resultType(op);
+  let condition = body.operand(op, 0);
+  if (type.kind === "vector" && ir.operandType(op, 0) === i1) {
+    const conditions = body.types.id(withScalar(type, i1));
+    condition = body.emitList(Opcode.CompositeConstruct, conditions, new Array(type.length).fill(condition));
+  }
+  body.define(op, Opcode.Select, condition, body.operand(op, 1), body.operand(op, 2));
+}
+
+const freeze: Writer = (body, op) => {
+  const { ir } = body;
+  const isUndefined = ir.isUndefined(ir.operand(op, 0));
+  body.alias(ir.result(op), isUndefined ? body.constants.zero(ir.resultType(op)) : body.operand(op, 0));
+};
+
+export const ARITHMETIC_WRITERS: Writers = {
+  "arith.addi": binary(Opcode.IAdd),
+  "arith.subi": binary(Opcode.ISub),
+  "arith.muli": binary(Opcode.IMul),
+  "arith.divui": binary(Opcode.UDiv),
+  "arith.divsi": binary(Opcode.SDiv),
+  "arith.remui": binary(Opcode.UMod),
+  "arith.andi": logic(Opcode.BitwiseAnd, Opcode.LogicalAnd),
+  "arith.ori": logic(Opcode.BitwiseOr, Opcode.LogicalOr),
+  "arith.xori": logic(Opcode.BitwiseXor, Opcode.LogicalNotEqual),
+  "arith.shli": binary(Opcode.ShiftLeftLogical),
+  "arith.shrui": binary(Opcode.ShiftRightLogical),
+  "arith.shrsi": binary(Opcode.ShiftRightArithmetic),
+  "arith.cmpi": compareIntegers,
+  "arith.select": select,
+  "arith.extui": extension(Opcode.UConvert, 1),
+  "arith.extsi": extension(Opcode.SConvert, -1),
+  "arith.trunci": truncate,
+  "arith.bitcast": bitcast,
+  "arith.addf": rounded(Opcode.FAdd),
+  "arith.subf": rounded(Opcode.FSub),
+  "arith.mulf": rounded(Opcode.FMul),
+  "arith.divf": rounded(Opcode.FDiv),
+  "arith.negf": unary(Opcode.FNegate),
+  "arith.cmpf": compareFloats,
+  "arith.extf": unary(Opcode.FConvert),
+  "arith.truncf": unary(Opcode.FConvert),
+  "arith.uitofp": unary(Opcode.ConvertUToF),
+  "arith.sitofp": unary(Opcode.ConvertSToF),
+  "arith.fptoui": unary(Opcode.ConvertFToU),
+  "arith.fptosi": unary(Opcode.ConvertFToS),
+  "nc.low_word": wordOfFloat(0),
+  "nc.high_word": wordOfFloat(1),
+  "nc.from_words": floatOfWords,
+  "llvm.freeze": freeze,
+};

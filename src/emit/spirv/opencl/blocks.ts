@@ -1,0 +1,126 @@
+// Writes a function's blocks and branches. Block arguments become phis, which are filled in when all edges are known.
+import * as cf from "../../../dialects/cf/index.ts";
+import * as ub from "../../../dialects/ub/index.ts";
+import { reversePostOrder } from "../../../ir/dominance.ts";
+import { type Block, type Edge, type Op, SideTable, type Use } from "../../../ir/handles.ts";
+import { Trait } from "../../../ir/op-def.ts";
+import { widthOf } from "../../../ir/types.ts";
+import type { Body } from "../body.ts";
+import { literalWords } from "../constants.ts";
+import { Opcode } from "../numbers.ts";
+import { MOST_MEMBERS } from "../types.ts";
+
+export class Blocks {
+  private readonly labels = new SideTable<Block>();
+  /** Where the first phi of a block starts in the code. */
+  private readonly phiStarts = new SideTable<Block>();
+  /** The last terminator that was seen to lead to a block. */
+  private readonly lastBranches = new SideTable<Block, Op>();
+  /** For each edge, the label of the block that it leaves and the ids that it passes. */
+  private readonly origins = new SideTable<Edge>();
+  private readonly passed = new SideTable<Use>();
+
+  constructor(private readonly body: Body) {}
+
+  write(): void {
+    const { body } = this;
+    const { ir } = body;
+    const order = reversePostOrder(ir, ir.region(body.func));
+    for (const block of order) this.labels.set(block, block === order[0] ? body.label : body.module.newId());
+    for (const block of order) {
+      if (block !== order[0]) this.start(block);
+      const last = ir.lastOp(block)!;
+      for (let op = ir.firstOp(block)!; op !== last; op = ir.nextOp(op)!) body.writeOp(op);
+      this.end(last);
+    }
+    for (const block of order.slice(1)) if (ir.args(block).length) this.fillPhis(block);
+  }
+
+  /** Blocks that nothing reaches are not written, so their edges do not count. */
+  private entering(block: Block): Edge[] {
+    const { ir } = this.body;
+    return ir.incoming(block).filter((edge) => this.labels.get(ir.origin(edge)));
+  }
+
+  private start(block: Block): void {
+    const { body } = this;
+    const { ir } = body;
+    body.startBlock(this.labels.get(block));
+    if (!ir.args(block).length) return;
+    const blanks = new Array<number>(2 * this.entering(block).length).fill(0);
+    this.phiStarts.set(block, body.code.length);
+    for (const arg of ir.args(block)) body.bind(arg, body.emitList(Opcode.Phi, body.types.id(ir.type(arg)), blanks));
+  }
+
+  private fillPhis(block: Block): void {
+    const { ir, code } = this.body;
+    const edges = this.entering(block);
+    let at = this.phiStarts.get(block);
+    for (let arg = 0; arg < ir.args(block).length; arg++) {
+      // Past the opcode, the type and the result.
+      at += 3;
+      for (const edge of edges) {
+        code.set(at++, this.passed.get(ir.edgeArgUse(edge, arg)));
+        code.set(at++, this.origins.get(edge));
+      }
+    }
+  }
+
+  private end(op: Op): void {
+    const { body } = this;
+    const { ir } = body;
+    const def = ir.def(op);
+    body.module.site = op;
+    if (def.has(Trait.Return)) body.writeReturn(ir.operands(op));
+    else if (def === ub.unreachable) body.endBlock(Opcode.Unreachable);
+    else if (def.dialect === "cf") this.branch(op);
+    else body.module.fail(`'${def.name}' cannot be written in SPIR-V`);
+  }
+
+  private branch(op: Op): void {
+    const { body } = this;
+    const { ir } = body;
+    const edges = ir.edges(op);
+    const labels = edges.map((edge) => this.leave(op, edge));
+    if (ir.def(op) === cf.br) body.endBlock(Opcode.Branch, labels[0]);
+    else if (ir.def(op) === cf.condBr)
+      body.endBlock(Opcode.BranchConditional, body.operand(op, 0), labels[0], labels[1]);
+    else this.switch(op, labels);
+    for (let i = 0; i < edges.length; i++) {
+      const target = this.labels.get(ir.target(edges[i]));
+      if (labels[i] === target) continue;
+      body.startBlock(labels[i]);
+      body.endBlock(Opcode.Branch, target);
+    }
+  }
+
+  /** Gives the label to branch to. A phi has one entry for each parent, so a second edge takes a block of its own. */
+  private leave(op: Op, edge: Edge): number {
+    const { body } = this;
+    const { ir } = body;
+    const [target, count] = [ir.target(edge), ir.edgeArgCount(edge)];
+    if (!count) return this.labels.get(target);
+    for (let i = 0; i < count; i++) this.passed.set(ir.edgeArgUse(edge, i), body.id(ir.edgeArg(edge, i)));
+    const isLong = ir.edgeCount(op) > MOST_MEMBERS;
+    const detour = isLong || this.lastBranches.get(target) === op ? body.module.newId() : 0;
+    this.lastBranches.set(target, op);
+    this.origins.set(edge, detour || body.label);
+    return detour || this.labels.get(target);
+  }
+
+  /** Cases past SPIR-V's limit go in further switches, each the default of the one before. */
+  private switch(op: Op, [fallback, ...labels]: readonly number[]): void {
+    const { body } = this;
+    const [selector, width] = [body.operand(op, 0), widthOf(body.ir.operandType(op, 0))];
+    const cases = cf.caseValues(body.ir, op).map((bits, i) => [...literalWords(bits, width), labels[i]]);
+    for (let first = 0; first === 0 || first < cases.length; first += MOST_MEMBERS) {
+      const next = first + MOST_MEMBERS < cases.length ? body.module.newId() : 0;
+      body.code.addList(Opcode.Switch, [
+        selector,
+        next || fallback,
+        ...cases.slice(first, first + MOST_MEMBERS).flat(),
+      ]);
+      if (next) body.startBlock(next);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+// The instructions that make, address and access memory through pointers.
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { isOrdered } from "../../../ir/effects.ts";
+import type { Op, Value } from "../../../ir/handles.ts";
+import { arrayType, i8, type PointerType, type Type } from "../../../ir/types.ts";
+import { INTEGER_RELATIONS } from "../arithmetic.ts";
+import type { Writers } from "../body.ts";
+import { Decoration, MemoryAccess, Opcode, StorageClass } from "../numbers.ts";
+import { isAtomic, writeAtomicLoad, writeAtomicStore } from "./atomics.ts";
+import type { KernelBody } from "./body.ts";
+import { variableType } from "./globals.ts";
+import { sizeType } from "./pointers.ts";
+
+function writeAlloca(body: KernelBody, op: Op): void {
+  const { ir, module } = body;
+  const count =
+    llvm.constantInteger(ir, ir.operand(op, 0)) ??
+    module.fail("OpenCL has no arrays of variable length; give this one a fixed size");
+  const element = ir.attrs(op).typeAt("elem_type")!;
+  const pointer = body.types.pointer(StorageClass.Function, count > 1 ? arrayType(count, element) : element);
+  const id = module.newId();
+  body.variables.add(Opcode.Variable, pointer.id, id, StorageClass.Function);
+  module.decorate(id, Decoration.Alignment, llvm.alignmentOf(ir, op, module.layout));
+  body.bind(ir.result(op), id);
+  body.setPointer(ir.result(op), pointer);
+}
+
+function writeAddressOf(body: KernelBody, op: Op): void {
+  const { ir, module } = body;
+  if (!ir.isUsed(op)) return;
+  const global = module.lookUp(op, "global_name");
+  if (ir.def(global) !== llvm.global) module.fail("only the address of a variable can be written in SPIR-V");
+  body.alias(ir.result(op), module.symbolId(global));
+  body.setPointer(ir.result(op), variableType(module, global));
+}
+
+function writeGep(body: KernelBody, op: Op): void {
+  const { ir, types, constants } = body;
+  const [attrs, base] = [ir.attrs(op), ir.operand(op, 0)];
+  const raw = attrs.ints("rawConstantIndices")!;
+  let type: Type = attrs.typeAt("elem_type")!;
+  const operands = [body.pointerTo(base, type)];
+  let next = 1;
+  for (let i = 0; i < raw.length; i++) {
+    if (raw[i] === llvm.DYNAMIC_INDEX) operands.push(body.operand(op, next++));
+    else operands.push(constants.word(raw[i] >>> 0));
+    if (i) type = llvm.memberType(type, raw[i])!;
+  }
+  if (!raw.length) operands.push(constants.word(0));
+  const pointer = types.pointer(body.pointerOf(base).storage, type);
+  const opcode = attrs.flag("noWrapFlags", "inbounds") ? Opcode.InBoundsPtrAccessChain : Opcode.PtrAccessChain;
+  body.bind(ir.result(op), body.emitList(opcode, pointer.id, operands));
+  body.setPointer(ir.result(op), pointer);
+}
+
+function accessMask({ ir }: KernelBody, op: Op): number {
+  const volatile = isOrdered(ir, op) ? MemoryAccess.Volatile : 0;
+  return MemoryAccess.Aligned | volatile | (ir.attrs(op).has("nontemporal") ? MemoryAccess.Nontemporal : 0);
+}
+
+function writeLoad(body: KernelBody, op: Op): void {
+  const { ir } = body;
+  if (isAtomic(body, op)) return void writeAtomicLoad(body, op);
+  const pointer = body.pointerTo(ir.operand(op, 0), ir.resultType(op));
+  body.define(op, Opcode.Load, pointer, accessMask(body, op), llvm.alignmentOf(ir, op, body.module.layout));
+}
+
+function writable(body: KernelBody, pointer: Value, pointee: Type): number {
+  if (body.pointerOf(pointer).storage === StorageClass.UniformConstant)
+    body.module.fail("this writes to constant memory; use a pointer to global memory");
+  return body.pointerTo(pointer, pointee);
+}
+
+function writeStore(body: KernelBody, op: Op): void {
+  const { ir } = body;
+  if (isAtomic(body, op)) return void writeAtomicStore(body, op);
+  const pointer = writable(body, ir.operand(op, 1), ir.operandType(op, 0));
+  const alignment = llvm.alignmentOf(ir, op, body.module.layout);
+  body.code.add(Opcode.Store, pointer, body.operand(op, 0), accessMask(body, op), alignment);
+}
+
+function writeCopy(body: KernelBody, op: Op): void {
+  const { ir } = body;
+  if (llvm.transferLength(ir, op) === 0) return;
+  const [to, from] = [writable(body, ir.operand(op, 0), i8), body.pointerTo(ir.operand(op, 1), i8)];
+  const alignment = Math.min(llvm.operandAlignment(ir, op, 0), llvm.operandAlignment(ir, op, 1));
+  body.code.add(Opcode.CopyMemorySized, to, from, body.operand(op, 2), accessMask(body, op), alignment);
+}
+
+/** A pointer that becomes generic stays as it is, so that accesses through it keep their storage class. */
+function writeSpaceCast(body: KernelBody, op: Op): void {
+  const { ir, types } = body;
+  const [source, result] = [ir.operand(op, 0), ir.result(op)];
+  const [own, { storage }] = [body.pointerOf(source), types.plain(ir.type(result) as PointerType)];
+  const pointer = storage === StorageClass.Generic ? own : types.pointer(storage, own.pointee);
+  body.alias(result, body.pointerAs(source, pointer));
+  body.setPointer(result, pointer);
+}
+
+function comparePointers(body: KernelBody, op: Op): void {
+  const [a, b] = body.operands(op).map((pointer) => body.emit(Opcode.ConvertPtrToU, sizeType(body.module), pointer));
+  body.define(op, INTEGER_RELATIONS[body.ir.attrs(op).keyword("predicate")!], a, b);
+}
+
+export const MEMORY_WRITERS: Writers<KernelBody> = {
+  "llvm.alloca": writeAlloca,
+  "llvm.mlir.addressof": writeAddressOf,
+  // Declared as a constant when it is read.
+  "llvm.mlir.zero"() {},
+  "llvm.getelementptr": writeGep,
+  "llvm.load": writeLoad,
+  "llvm.store": writeStore,
+  "llvm.intr.memcpy": writeCopy,
+  "llvm.addrspacecast": writeSpaceCast,
+  "llvm.ptrtoint": (body, op) => body.define(op, Opcode.ConvertPtrToU, body.operand(op, 0)),
+  "llvm.inttoptr": (body, op) => body.define(op, Opcode.ConvertUToPtr, body.operand(op, 0)),
+  "llvm.icmp": comparePointers,
+};
