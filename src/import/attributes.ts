@@ -1,12 +1,13 @@
 // Reads the attributes of parameters, results, functions and calls.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import { type Attr, intAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { EnumAttr } from "../ir/dialect-attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { i64, widthOf } from "../ir/types.ts";
 import { toBits, toSigned } from "../numeric/meaning.ts";
+import { Ascii } from "../support/ascii.ts";
 import { Class } from "../text/scanner.ts";
-import { Byte } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
 
 type ValueReader = (p: Reader) => Attr | undefined;
@@ -76,7 +77,7 @@ const PARAMETER_ATTRIBUTES = new Map([
 export function readParameterAttributes(p: Reader): Dict {
   let attrs = noAttrs;
   for (;;) {
-    if (p.next === Byte.Quote) {
+    if (p.next === Ascii.Quote) {
       p.string();
       if (p.accept("=")) p.string();
       continue;
@@ -119,14 +120,14 @@ export interface FunctionAttribute {
 export function readFunctionAttributes(p: Reader, ends: (keyword: string) => boolean): FunctionAttribute[] {
   const found: FunctionAttribute[] = [];
   for (;;) {
-    if (p.next === Byte.Hash && p.isClass(p.at + 1, Class.Digit)) {
+    if (p.next === Ascii.Hash && p.isClass(p.at + 1, Class.Digit)) {
       const group = p.outline.attributeGroups.get(p.name("#"));
       if (group && p.faithful) found.push(...p.readEntity(group, () => p.nested(() => readGroup(p))));
-    } else if (p.next === Byte.Quote && p.byte(p.nameEnd(p.at)) !== Byte.Colon) {
+    } else if (p.next === Ascii.Quote && p.byte(p.nameEnd(p.at)) !== Ascii.Colon) {
       found.push({ name: p.string(), value: p.accept("=") ? p.string() : "", quoted: true });
     } else {
       const name = p.peekKeyword();
-      if (!name || ends(name) || p.byte(p.nameEnd(p.at)) === Byte.Colon) return found;
+      if (!name || ends(name) || p.byte(p.nameEnd(p.at)) === Ascii.Colon) return found;
       p.expect(name);
       found.push({ name, value: p.accept("=") ? String(p.size()) : argumentText(p), quoted: false });
     }

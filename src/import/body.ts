@@ -9,11 +9,11 @@ import { fromByteString, intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
-import { Class } from "../text/scanner.ts";
+import { Ascii } from "../support/ascii.ts";
+
 import type { ConstantOps } from "./constant-ops.ts";
 import type { Constant, Constants, Operand } from "./constants.ts";
 import type { Context } from "./expressions.ts";
-import { Byte } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
 
 /** The name of a value or block: twice its word, or for a numbered one twice its number and one. */
@@ -29,10 +29,17 @@ export function readLocal(p: Reader, start: number): Local {
   const end = p.nameEnd(start);
   if (end === start) p.expected("a name");
   p.moveTo(end);
-  if (p.bytes[start] === Byte.Quote) return 2 * p.wordAt(start + 1, end - 1);
-  if (p.skipClass(start, Class.Digit) < end) return 2 * p.wordAt(start, end);
+  return localAt(p, start, end);
+}
+
+export function localAt(p: Reader, start: number, end: number): Local {
+  if (p.bytes[start] === Ascii.Quote) return 2 * p.wordAt(start + 1, end - 1);
   let number = 0;
-  for (let at = start; at < end; at++) number = 10 * number + p.bytes[at] - 48;
+  for (let at = start; at < end; at++) {
+    const digit = p.bytes[at] - Ascii.Zero;
+    if (digit < 0 || digit > 9) return 2 * p.wordAt(start, end);
+    number = 10 * number + digit;
+  }
   // Tables are indexed by the number, so one that is out of all proportion counts as a word.
   return number <= 1000 + p.bytes.length ? 2 * number + 1 : 2 * p.wordAt(start, end);
 }
@@ -46,6 +53,8 @@ export class Body implements Context {
   /** Where the instruction being read starts, and the op that it made. */
   at = 0;
   op: Op | undefined = undefined;
+  /** The operands of that op, unless it depends on more than the text of the instruction. */
+  operands: readonly Operand[] | undefined = undefined;
   private region = 0 as Region;
   private nextNumber = 0;
   private readonly values = new SideTable<Local, Value>();
@@ -91,7 +100,7 @@ export class Body implements Context {
     this.values.set(local, value);
     this.named.push(local);
     if (!(local & 1))
-      ir.names.set(value, p.byte(at + 1) === Byte.Quote ? p.readAt(at, () => p.name("%")) : p.textOf(local >> 1));
+      ir.names.set(value, p.byte(at + 1) === Ascii.Quote ? p.readAt(at, () => p.name("%")) : p.textOf(local >> 1));
     const forward = this.forwards.size ? this.forwards.get(local) : undefined;
     if (!forward) return;
     this.forwards.delete(local);
@@ -108,13 +117,20 @@ export class Body implements Context {
 
   operand(type: Type): Operand {
     const { at, next } = this.p;
-    return next === Byte.Percent ? this.local(readLocal(this.p, at + 1), type, at) : this.constants.operand(type);
+    return next === Ascii.Percent ? this.local(readLocal(this.p, at + 1), type, at) : this.constants.operand(type);
+  }
+
+  /** The value that has this name, or the placeholder for one that is used before it is defined. */
+  lookup(name: Local): Value | undefined {
+    return this.values.get(name) || this.forwards.get(name)?.placeholder;
   }
 
   local(name: Local, type: Type, at: number): Value {
-    const value =
-      this.values.get(name) ||
-      intern(this.forwards, name, () => ({ at, placeholder: this.ir.createPlaceholder(type) })).placeholder;
+    let value = this.lookup(name);
+    if (!value) {
+      value = this.ir.createPlaceholder(type);
+      this.forwards.set(name, { at, placeholder: value });
+    }
     this.requireType(name, value, type, at);
     return value;
   }
@@ -142,6 +158,7 @@ export class Body implements Context {
     const values: Value[] = [];
     for (let i = 0; i < operands.length; i++) values.push(this.valueOf(operands[i]));
     this.op = this.ir.createOp(def, values, types, attrs, this.at);
+    this.operands = operands;
     this.ir.insert(this.op, this.block!);
     return this.op;
   }
@@ -174,7 +191,7 @@ export class Body implements Context {
   label(): Block {
     const { p } = this;
     const { at } = p;
-    if (p.next !== Byte.Percent) p.expected("a block name such as '%entry'");
+    if (p.next !== Ascii.Percent) p.expected("a block name such as '%entry'");
     const name = readLocal(p, at + 1);
     const known = this.blocks.get(name);
     if (known) return known;

@@ -8,6 +8,7 @@ import { attrListOf } from "../ir/functions.ts";
 import type { Value } from "../ir/handles.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import { i32, type LlvmFunctionType, llvmFunctionType, pointerType, type Type } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
 import {
   type FunctionAttribute,
   readCallingConvention,
@@ -19,7 +20,6 @@ import { readFlags, typed } from "./expressions.ts";
 import { withCallAttributes } from "./faithful/function-attributes.ts";
 import type { Importer } from "./importer.ts";
 import { argumentRoles, intrinsicOp } from "./intrinsics.ts";
-import { Byte } from "./lexer.ts";
 import { asNode, type Node } from "./metadata.ts";
 import { metadataType } from "./reader.ts";
 
@@ -50,7 +50,7 @@ function readArguments(m: Importer): Arguments {
   p.list("(", ")", () => {
     if (p.acceptEllipsis()) return;
     const type = p.valueType();
-    if (type === metadataType && p.next === Byte.Bang) nodes.push(asNode(m.metadata.operand()));
+    if (type === metadataType && p.next === Ascii.Bang) nodes.push(asNode(m.metadata.operand()));
     else {
       attrs.push(readParameterAttributes(p));
       operands.push(type === metadataType ? typed(body) : body.operand(type));
@@ -171,6 +171,7 @@ function markLifetime({ p: { ir }, body }: Importer, def: OpDef, { operands: [, 
   for (let casts = 0; op && casts < 2 && (ir.def(op) === llvm.bitcast || ir.def(op) === llvm.addrspacecast); casts++)
     op = ir.definingOp(ir.operand(op, 0));
   if (op && ir.def(op) === llvm.alloca) body.emit(def, [ir.result(op)], []);
+  body.operands = undefined;
 }
 
 function readAssembly(m: Importer, opening: Opening): Value | undefined {

@@ -1,4 +1,5 @@
 // Reads constants into trees that are interned, as LLVM's own are. `constant-ops.ts` makes ops of them.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import {
   type FloatAttr,
@@ -17,9 +18,9 @@ import { arrayType, type FloatType, i1, i8, type Type } from "../ir/types.ts";
 import { decode, encode, fromNumber } from "../numeric/float.ts";
 import { F64 } from "../numeric/float-format.ts";
 import { type Bits, toBits } from "../numeric/meaning.ts";
+import { Ascii } from "../support/ascii.ts";
 import { MAX_PARTS } from "../support/limits.ts";
 import { type Context, EXPRESSIONS, integerOf, typed } from "./expressions.ts";
-import { Byte } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
 
 type Form =
@@ -122,7 +123,7 @@ export class Constants implements Context {
     const { p } = this;
     const { at } = p;
     if (p.seesNumber || p.sees("+")) return this.number(type);
-    const constant = p.next === Byte.At ? this.global(type) : p.nested(() => this.compound(type));
+    const constant = p.next === Ascii.At ? this.global(type) : p.nested(() => this.compound(type));
     return constant.type === type
       ? constant
       : p.fail(`expected a constant of type '${type}', but this has type '${constant.type}'`, at);
@@ -163,7 +164,7 @@ export class Constants implements Context {
   private compound(type: Type): Constant {
     const { p } = this;
     const { at } = p;
-    if (p.next === Byte.Percent) p.fail("expected a constant, but found a local value");
+    if (p.next === Ascii.Percent) p.fail("expected a constant, but found a local value");
     const keyword = p.peekKeyword();
     if (!keyword) return this.members(type);
     p.expect(keyword);

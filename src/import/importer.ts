@@ -1,4 +1,5 @@
 // Builds the module from the entities of an LLVM IR file, in the order that mlir-translate gives them.
+
 import * as builtin from "../dialects/builtin/index.ts";
 import { layoutSpec } from "../dialects/dlti/index.ts";
 import * as llvm from "../dialects/llvm/index.ts";
@@ -21,6 +22,7 @@ import { INSTRUCTIONS, readStatements } from "./instructions.ts";
 import { intrinsicOp } from "./intrinsics.ts";
 import { Metadata } from "./metadata.ts";
 import type { Reader } from "./reader.ts";
+import { Repeats } from "./repeats.ts";
 import { type DebugInfo, SourceInfo } from "./source-info.ts";
 import { type Global, type Header, readGlobal, readHeader } from "./symbols.ts";
 
@@ -41,6 +43,7 @@ export class Importer {
   /** What only a faithful import keeps. */
   readonly details: Details | undefined;
   readonly debug: DebugInfo;
+  readonly repeats: Repeats | undefined;
   /** The functions, by their names in MLIR. */
   readonly headers = new Map<string, Header>();
   private readonly ir: Ir;
@@ -58,6 +61,7 @@ export class Importer {
     this.metadata = new Metadata(this.constants);
     this.body = new Body(this.constants, this.constantOps);
     this.details = p.faithful ? new Details(this.body, this.metadata) : undefined;
+    this.repeats = p.faithful ? undefined : new Repeats(this.body);
     this.debug = this.details?.debug ?? new SourceInfo(this.body);
   }
 

@@ -6,12 +6,12 @@ import { unitAttr } from "../ir/attributes.ts";
 import { noAttrs } from "../ir/dict.ts";
 import type { Block, Value } from "../ir/handles.ts";
 import type { Bits } from "../numeric/meaning.ts";
+import { Ascii } from "../support/ascii.ts";
 import { type Body, type Local, readLocal } from "./body.ts";
 import { readCall } from "./calls.ts";
 import type { Operand } from "./constants.ts";
 import { EXPRESSIONS, readFlags, typed } from "./expressions.ts";
 import type { Importer } from "./importer.ts";
-import { Byte } from "./lexer.ts";
 import * as memory from "./memory.ts";
 import type { Node } from "./metadata.ts";
 
@@ -127,34 +127,40 @@ export function readStatements(m: Importer): void {
   p.expect("{");
   while (!p.accept("}")) {
     const { at, next } = p;
-    if (next !== Byte.Percent && p.byte(p.nameEnd(at)) === Byte.Colon) {
+    if (next !== Ascii.Percent && p.byte(p.nameEnd(at)) === Ascii.Colon) {
       body.startBlock(readLocal(p, at), at);
       p.expect(":");
       continue;
     }
-    if (p.accept("uselistorder")) p.moveTo(p.bytes.indexOf("}".charCodeAt(0), at) + 1);
-    else {
+    if (next !== Ascii.Percent && p.accept("uselistorder")) {
+      while (!p.sees("{") && !p.atEnd) p.moveTo(p.at + 1);
+      p.list("{", "}", () => p.size());
+    } else {
       if (!body.block) body.startBlock(undefined, at);
       body.at = at;
       body.op = undefined;
-      if (next === Byte.Hash) readDebugRecord(m);
+      if (next === Ascii.Hash) readDebugRecord(m);
       else readInstruction(m);
     }
   }
 }
 
+function readOpcode({ p }: Importer): Instruction {
+  const { at } = p;
+  const opcode = p.keyword("an instruction");
+  return INSTRUCTIONS.get(opcode) ?? p.fail(`expected an instruction, but found '${opcode}'`, at);
+}
+
 function readInstruction(m: Importer): void {
-  const { p, body } = m;
+  const { p, body, repeats } = m;
   let name: Local | undefined;
-  if (p.next === Byte.Percent) {
+  if (p.next === Ascii.Percent) {
     name = readLocal(p, p.at + 1);
     p.expect("=");
   }
-  const { at } = p;
-  const opcode = p.keyword("an instruction");
-  const instruction = INSTRUCTIONS.get(opcode) ?? p.fail(`expected an instruction, but found '${opcode}'`, at);
-
-  const result = instruction(body, m);
+  const pattern = repeats?.find();
+  const result = pattern ? repeats?.repeat(pattern) : readOpcode(m)(body, m);
+  if (!pattern) repeats?.learn();
   if (result) body.define(name, result, body.at);
   else if (name !== undefined) p.fail("an instruction that gives no value cannot have a name", body.at);
   while (p.accept(",")) {
@@ -170,7 +176,7 @@ function readDebugRecord(m: Importer): void {
   const kind = p.name("#");
   if (!kind.startsWith("dbg_")) p.fail("expected a debug record such as '#dbg_value'", body.at);
   const nodes: Node[] = [];
-  const operands = p.list("(", ")", () => (p.next === Byte.Bang ? void nodes.push(m.metadata.node()) : typed(body)));
+  const operands = p.list("(", ")", () => (p.next === Ascii.Bang ? void nodes.push(m.metadata.node()) : typed(body)));
   m.debug.record(kind.slice("dbg_".length), operands[0], nodes);
   if (nodes.length) m.debug.locate(body.op, nodes[nodes.length - 1]);
 }

@@ -1,21 +1,15 @@
 // The tokens of LLVM IR that MLIR does not have.
+
 import type { EnumAttr, Enumeration } from "../ir/dialect-attributes.ts";
+import { Ascii } from "../support/ascii.ts";
 import type { Source } from "../support/source.ts";
 import { Class, Scanner } from "../text/scanner.ts";
 
-const code = (character: string): number => character.charCodeAt(0);
-
-export const Byte = {
-  Newline: code("\n"),
-  Bang: code("!"),
-  Quote: code('"'),
-  Hash: code("#"),
-  Percent: code("%"),
-  Comma: code(","),
-  Colon: code(":"),
-  Semicolon: code(";"),
-  At: code("@"),
-} as const;
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
+/** The bytes that matter in skipping to a closing bracket. */
+const BRACKETING = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number('()[]{}";'.includes(String.fromCharCode(byte))),
+);
 
 export class Lexer extends Scanner {
   constructor(source: Source) {
@@ -39,7 +33,7 @@ export class Lexer extends Scanner {
 
   /** The end of the bare or quoted name that starts at `start`. */
   nameEnd(start: number): number {
-    return this.byte(start) === Byte.Quote ? this.stringEnd(start) : this.skipClass(start, Class.Suffix);
+    return this.byte(start) === Ascii.Quote ? this.stringEnd(start) : this.skipClass(start, Class.Suffix);
   }
 
   /** `%name`, `@"a name"` or the like, without the sigil. */
@@ -47,15 +41,15 @@ export class Lexer extends Scanner {
     if (!this.matches(this.at, sigil) || this.nameEnd(this.at + 1) === this.at + 1)
       this.expected(`a name that starts with '${sigil}'`);
     this.at++;
-    return this.next === Byte.Quote ? this.string() : this.textOf(this.takeWord(this.nameEnd(this.at)));
+    return this.next === Ascii.Quote ? this.string() : this.textOf(this.takeWord(this.nameEnd(this.at)));
   }
 
   /** Takes a comma, unless metadata follows it. */
   acceptComma(): boolean {
-    if (this.next !== Byte.Comma) return false;
+    if (this.next !== Ascii.Comma) return false;
     const { at, end } = this;
     this.moveTo(at + 1);
-    if (this.byte(this.at) !== Byte.Bang) return true;
+    if (this.byte(this.at) !== Ascii.Bang) return true;
     this.at = at;
     this.end = end;
     return false;
@@ -98,24 +92,25 @@ export class Lexer extends Scanner {
   }
 
   get startsLine(): boolean {
-    for (let at = this.end; at < this.at; at++) if (this.bytes[at] === Byte.Newline) return true;
+    for (let at = this.end; at < this.at; at++) if (this.bytes[at] === Ascii.Newline) return true;
     return false;
   }
 
   /** Skips the bracket that comes next, and all up to its partner. */
   skipBrackets(): void {
     const { bytes, next: open } = this;
-    const closer = ")]}"["([{".indexOf(String.fromCharCode(open))];
-    const close = code(closer);
+    const closer = CLOSERS[String.fromCharCode(open)];
+    const close = closer.charCodeAt(0);
     let depth = 0;
     let at = this.at;
     do {
+      while (at < bytes.length && !BRACKETING[bytes[at]]) at++;
       if (at >= bytes.length) this.fail(`expected '${closer}' to close this bracket`);
       const byte = bytes[at];
       if (byte === open) depth++;
       else if (byte === close) depth--;
-      else if (byte === Byte.Quote) at = this.stringEnd(at) - 1;
-      else if (byte === Byte.Semicolon) while (at + 1 < bytes.length && bytes[at + 1] !== Byte.Newline) at++;
+      else if (byte === Ascii.Quote) at = this.stringEnd(at) - 1;
+      else if (byte === Ascii.Semicolon) while (at + 1 < bytes.length && bytes[at + 1] !== Ascii.Newline) at++;
       at++;
     } while (depth);
     this.moveTo(at);

@@ -1,9 +1,10 @@
 // Reads metadata nodes, each when it is first looked into.
+
 import { intern } from "../ir/interned.ts";
+import { Ascii } from "../support/ascii.ts";
 import { Class } from "../text/scanner.ts";
 import type { Constant, Constants } from "./constants.ts";
 import { integerOf } from "./expressions.ts";
-import { Byte } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
 
 /** A string is a quoted one or a keyword; flags are keywords joined by `|`. */
@@ -104,12 +105,12 @@ export class Metadata {
   node(): Node {
     const { p } = this;
     const { at } = p;
-    if (p.next === Byte.Bang && p.isClass(at + 1, Class.Digit)) {
+    if (p.next === Ascii.Bang && p.isClass(at + 1, Class.Digit)) {
       const name = p.name("!");
       return this.named(name) ?? p.fail(`use of undefined metadata '!${name}'`, at);
     }
     p.accept("distinct");
-    if (p.next !== Byte.Bang) p.expected("a metadata node");
+    if (p.next !== Ascii.Bang) p.expected("a metadata node");
     p.moveTo(p.skipClass(p.at + 1, Class.Identifier));
     if (!p.sees("{") && !p.sees("(")) p.expected("a metadata node");
     p.skipBrackets();
@@ -125,7 +126,7 @@ export class Metadata {
     const kind = p.keyword("a metadata node");
     const items: Datum[] = [];
     p.list("(", ")", () => {
-      if (p.byte(p.identifierEnd()) !== Byte.Colon) return items.push(this.field());
+      if (p.byte(p.identifierEnd()) !== Ascii.Colon) return items.push(this.field());
       const name = p.keyword();
       p.expect(":");
       return fields.set(name, this.field());
@@ -138,12 +139,12 @@ export class Metadata {
     const { p } = this;
     if (p.accept("null")) return undefined;
     if (p.matches(p.at, '!"')) return p.name("!");
-    return p.next === Byte.Bang || p.sees("distinct") ? this.node() : this.constants.operand(p.valueType());
+    return p.next === Ascii.Bang || p.sees("distinct") ? this.node() : this.constants.operand(p.valueType());
   }
 
   private field(): Datum {
     const { p } = this;
-    if (p.next === Byte.Quote) return p.string();
+    if (p.next === Ascii.Quote) return p.string();
     if (p.seesNumber) return p.bigInteger();
     if (p.sees("{")) return void p.skipBrackets();
     const keyword = p.peekKeyword();

@@ -1,6 +1,7 @@
 // Finds where each top-level entity starts. LLVM IR refers forwards freely, so the reader then visits them in the order
 // that it needs, and reads metadata only on demand.
-import { Byte, type Lexer } from "./lexer.ts";
+import { Ascii } from "../support/ascii.ts";
+import type { Lexer } from "./lexer.ts";
 
 export interface Entity {
   /** Where it starts, and where what follows its `=` or keyword does. */
@@ -65,6 +66,6 @@ export class Outline {
     if (keyword === "define" || keyword === "declare") this.functions.push(this.open(at));
     else if (keyword === "module" || keyword === "source_filename" || (keyword === "target" && !p.sees("(")))
       this.settings.push(this.open(at));
-    else if ((keyword === "attributes" && p.next === Byte.Hash) || keyword.startsWith("uselistorder")) this.open(at);
+    else if ((keyword === "attributes" && p.next === Ascii.Hash) || keyword.startsWith("uselistorder")) this.open(at);
   }
 }

@@ -1,4 +1,5 @@
 // The state that all parts of the LLVM IR reader share, and the reading of types.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import { DataLayout } from "../ir/data-layout.ts";
 import { Ir } from "../ir/ir.ts";
@@ -19,9 +20,10 @@ import {
   vectorType,
 } from "../ir/types.ts";
 import { FLOAT_FORMATS } from "../numeric/float-format.ts";
+import { Ascii } from "../support/ascii.ts";
 import type { Source } from "../support/source.ts";
 import type { Word } from "../text/scanner.ts";
-import { Byte, Lexer } from "./lexer.ts";
+import { Lexer } from "./lexer.ts";
 import { type Entity, Outline } from "./outline.ts";
 
 const MAX_INTEGER_WIDTH = 2 ** 23;
@@ -108,7 +110,7 @@ export class Reader extends Lexer {
       const word = this.takeWord(end);
       return this.wordTypes.get(word) ?? this.keywordType(word, at);
     }
-    if (this.next === Byte.Percent) {
+    if (this.next === Ascii.Percent) {
       const { at } = this;
       return this.namedType(this.name("%"), at);
     }

@@ -1,10 +1,12 @@
 // Reads globals, aliases and the headers of functions.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import { type Attr, denseArrayAttr, intAttr, stringAttr, symbolAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { Enumeration } from "../ir/dialect-attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { attrListOf } from "../ir/functions.ts";
 import { i32, i64, type LlvmFunctionType, llvmFunctionType, type Type } from "../ir/types.ts";
+import { Ascii } from "../support/ascii.ts";
 import {
   type FunctionAttribute,
   orDefault,
@@ -16,7 +18,6 @@ import { type Local, readLocal } from "./body.ts";
 import { type Constant, symbolNamed } from "./constants.ts";
 import { typed } from "./expressions.ts";
 import type { Importer } from "./importer.ts";
-import { Byte } from "./lexer.ts";
 import { type Attachments, asConstant, asNumber, attached, type Node } from "./metadata.ts";
 import type { Entity } from "./outline.ts";
 import type { Reader } from "./reader.ts";
@@ -91,7 +92,7 @@ export function readGlobal(m: Importer, name: string, { at, end }: Entity): Glob
   while (p.accept(",")) {
     const placement = readPlacement(p, name);
     if (placement) attrs = attrs.with(...placement);
-    else if (p.next === Byte.Bang) attachments.push(m.metadata.attachment());
+    else if (p.next === Ascii.Bang) attachments.push(m.metadata.attachment());
     else p.keyword("a property of the global, such as 'align'");
   }
   const functionAttributes = readFunctionAttributes(p, () => p.at >= end || p.startsLine);
@@ -122,7 +123,7 @@ export function readHeader(m: Importer, entity: Entity): Header {
   const { p } = m;
   const attachments: [string, Node][] = [];
   const readAttachments = (): void => {
-    while (p.at < entity.end && p.next === Byte.Bang) attachments.push(m.metadata.attachment());
+    while (p.at < entity.end && p.next === Ascii.Bang) attachments.push(m.metadata.attachment());
   };
   readAttachments();
   let attrs = readLinking(p)
@@ -169,7 +170,7 @@ function readParameters(p: Reader, result: Type) {
     inputs.push(p.valueType());
     dicts.push(readParameterAttributes(p));
     const { at } = p;
-    parameters.push({ at, name: p.next === Byte.Percent ? readLocal(p, at + 1) : undefined });
+    parameters.push({ at, name: p.next === Ascii.Percent ? readLocal(p, at + 1) : undefined });
   });
   return {
     type: llvmFunctionType(inputs, result === llvm.voidType ? [] : [result], variadic),
