@@ -39,7 +39,7 @@ export function partsOf(layout: DataLayout, type: Type, start = -Infinity, end =
     for (const [index, member] of type.members.entries()) offer(index, layout.memberOffset(type, index), member);
   } else if (type.kind === "array" || type.kind === "vector") {
     const step = type.kind === "array" ? layout.stride(type.element) : layout.storeSize(type.element);
-    const first = Math.max(0, Math.floor(start / (step || 1)));
+    const first = step ? Math.max(0, Math.floor(start / step)) : type.length;
     for (let index = first; index < type.length && index * step < end; index++)
       offer(index, index * step, type.element);
   }

@@ -16,7 +16,7 @@ export interface Place {
 
 /** An op that makes memory of the function's own, and the ops that go with that kind of memory. */
 export interface SlotModel {
-  /** Undefined unless the size is a constant. */
+  /** What it holds, as far as accesses may be promoted. Undefined if none may. */
   contents(ir: Ir, op: Op, layout: DataLayout): { readonly type: Type; readonly size: number } | undefined;
   /** Another slot like `op`, for one value of `type`. */
   allocate(ops: Vocabulary, op: Op, type: Type): Value;

@@ -34,8 +34,9 @@ const addressOf = (ops: Vocabulary, { pointer, offset }: Place): Value =>
 
 const slotModel: SlotModel = {
   contents(ir, op, layout) {
-    const count = llvm.constantInteger(ir, ir.operand(op, 0));
-    if (count === undefined || count < 0) return undefined;
+    // However many elements there are, an access to the first is in bounds or else undefined.
+    const count = llvm.constantInteger(ir, ir.operand(op, 0)) ?? 1;
+    if (count < 0) return undefined;
     const element = ir.attrs(op).typeAt("elem_type")!;
     return { type: count === 1 ? element : arrayType(count, element), size: count * layout.stride(element) };
   },

@@ -1,6 +1,6 @@
 // How many bytes can be read at a pointer without leaving its object. Alignment alone proves nothing.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { attachSlotModels, slots, views } from "../../dialects/slots/index.ts";
+import { attachSlotModels, views } from "../../dialects/slots/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import { attrsAt, symbolsOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
@@ -33,9 +33,14 @@ export class ReadableBytes {
       [base, offset] = [ir.operand(op, 0), offset + step];
     }
     const op = ir.definingOp(base);
-    const slot = op && slots.of(ir.def(op))?.contents(ir, op, layout);
-    const size = slot ? slot.size : op ? this.globalSize(op, layout) : this.parameterSize(base);
-    return { size: offset < 0 ? 0 : size - offset, isSlot: Boolean(slot) };
+    const isSlot = op !== undefined && ir.def(op) === llvm.alloca;
+    const size = isSlot ? this.slotSize(op, layout) : op ? this.globalSize(op, layout) : this.parameterSize(base);
+    return { size: offset < 0 ? 0 : size - offset, isSlot };
+  }
+
+  private slotSize(alloca: Op, layout: DataLayout): number {
+    const { ir } = this;
+    return (llvm.constantInteger(ir, ir.operand(alloca, 0)) ?? 0) * layout.stride(llvm.accessedType(ir, alloca));
   }
 
   private globalSize(op: Op, layout: DataLayout): number {

@@ -22,7 +22,7 @@ const byOffset = (a: Range, b: Range): number => a.offset - b.offset;
 
 /** Whether any byte can be read from or written into a value of this type. Not so for i1, which would drop bits. */
 export function isByteExact(layout: DataLayout, type: Type): boolean {
-  if (type.kind === "vector" && type.scalable.length) return false;
+  if ((type.kind === "vector" && type.scalable.length) || layout.storeSize(type) > MAX_SPLIT_BYTES) return false;
   const { kind } = scalarOf(type);
   return (kind === "int" || kind === "float" || kind === "pointer") && layout.bitSize(type) % 8 === 0;
 }

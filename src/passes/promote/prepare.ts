@@ -6,7 +6,7 @@ import { MAX_SPLIT_BYTES } from "../../support/limits.ts";
 import { expandBulk, unfoldChoice } from "./expand.ts";
 import { type Cell, holdsOneValue, tile } from "./partition.ts";
 import { isSlot, rootsOf, type Scope, type Slot, traceSlot } from "./slot.ts";
-import { copiesWithin, isOnlyCopied, split } from "./split.ts";
+import { copiesWithin, isOnlyCopied, split, unpackCompounds } from "./split.ts";
 
 export class Preparation {
   readonly ready: Slot[] = [];
@@ -41,6 +41,8 @@ export class Preparation {
       this.toSplit.push(op);
     } else if (copiesWithin(slot).length) {
       if (this.expandCopiesWithin(slot)) this.examine(op, isLastCall);
+    } else if (unpackCompounds(scope, slot)) {
+      this.examine(op, isLastCall);
     } else for (const part of split(scope, slot) ?? []) this.examine(part, isLastCall);
   }
 

@@ -22,13 +22,9 @@ export function copiesWithin(slot: Slot): Access[] {
   return slot.accesses.filter(({ kind, op }) => kind === AccessKind.CopyOut && targets.has(op));
 }
 
-/**
- * Gives the slots to look at next: the new ones, or this one again if only its compound accesses were taken apart.
- * Undefined if it must stay. It may have no choices, and no copies within it.
- */
+/** Gives the new slots, or undefined if it must stay. It may have no choices, compounds or copies within it. */
 export function split(scope: Scope, slot: Slot): Op[] | undefined {
   const { ir } = scope;
-  if (unpackCompounds(scope, slot)) return [slot.op];
   const cells = partition(scope.layout, slot);
   if (!cells) return undefined;
   const parts = cells.map((cell) => allocate(scope, slot, cell, cells.length));
@@ -45,6 +41,7 @@ export function split(scope: Scope, slot: Slot): Op[] | undefined {
   return parts.map(({ pointer }) => ir.definingOp(pointer)!);
 }
 
+/** Replaces each compound access by its loads and stores, and says whether there was one. */
 export function unpackCompounds({ ir, ops, layout }: Scope, { accesses: all }: Uses): boolean {
   const compounds = all.filter(({ kind }) => kind === AccessKind.Compound);
   for (const { op } of compounds) {

@@ -5,7 +5,7 @@ import type { Op } from "../../ir/handles.ts";
 import { definePass } from "../pass.ts";
 import { holdsOneValue } from "./partition.ts";
 import { forEachScope, type Scope, type Slot, traceSlot } from "./slot.ts";
-import { copiesWithin, isOnlyCopied, split } from "./split.ts";
+import { copiesWithin, isOnlyCopied, split, unpackCompounds } from "./split.ts";
 
 function splittable(scope: Scope, op: Op): Slot | undefined {
   const { ir, layout } = scope;
@@ -15,21 +15,26 @@ function splittable(scope: Scope, op: Op): Slot | undefined {
   return slot.accesses.length && holdsOneValue(layout, slot) ? undefined : slot;
 }
 
+/** Gives how many of the slots it split. */
+function splitAll(scope: Scope, queue: Op[]): number {
+  const putOff = new Set<Op>();
+  let count = 0;
+  for (const op of queue) {
+    const slot = splittable(scope, op);
+    if (!slot) continue;
+    if (isOnlyCopied(slot) && !putOff.has(op)) {
+      putOff.add(op);
+      queue.push(op);
+    } else if (unpackCompounds(scope, slot)) queue.push(op);
+    else if (split(scope, slot)) count++;
+  }
+  return count;
+}
+
 export const sroa = definePass({
   name: "sroa",
   summary: "Splits memory slots into the parts that are accessed apart",
   run(context) {
-    forEachScope(context, (scope, queue) => {
-      const putOff = new Set<Op>();
-      for (const op of queue) {
-        const slot = splittable(scope, op);
-        if (!slot) continue;
-        if (isOnlyCopied(slot) && !putOff.has(op)) {
-          putOff.add(op);
-          queue.push(op);
-        } else if (split(scope, slot)?.[0] === op) queue.push(op);
-        else if (scope.ir.isErased(op)) context.count("split slots");
-      }
-    });
+    forEachScope(context, (scope, slotOps) => context.count("split slots", splitAll(scope, slotOps)));
   },
 });

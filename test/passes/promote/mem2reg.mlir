@@ -169,3 +169,28 @@ func.func @memref_copy_select_and_row(%v: vector<2xf32>, %c: i1) -> vector<2xf32
   %r = vector.load %either[%one, %zero] : memref<2x2xf32>, vector<2xf32>
   return %r : vector<2xf32>
 }
+
+// CHECK-LABEL: @first_element_and_huge_vector
+// CHECK-NOT: alloca
+// CHECK: llvm.add %arg0
+llvm.func @first_element_and_huge_vector(%n: i32, %byte: i8) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %many = llvm.alloca %n x i32 : (i32) -> !llvm.ptr
+  %huge = llvm.alloca %one x vector<100000000xi8> : (i32) -> !llvm.ptr
+  llvm.store %n, %many : i32, !llvm.ptr
+  "llvm.intr.memset.inline"(%huge, %byte) <{isVolatile = false, len = 100000000}> : (!llvm.ptr, i8) -> ()
+  %a = llvm.load %many : !llvm.ptr -> i32
+  %b = llvm.load %huge : !llvm.ptr -> i32
+  %r = llvm.add %a, %b : i32
+  llvm.return %r : i32
+}
+
+// CHECK-LABEL: @a_copy_out_of_some_lanes
+// CHECK: llvm.freeze %arg0 : vector<4xi16>
+llvm.func @a_copy_out_of_some_lanes(%v: vector<4xi16>, %out: !llvm.ptr) {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %p = llvm.alloca %one x vector<4xi16> : (i32) -> !llvm.ptr
+  llvm.store %v, %p : vector<4xi16>, !llvm.ptr
+  "llvm.intr.memcpy.inline"(%out, %p) <{isVolatile = false, len = 5}> : (!llvm.ptr, !llvm.ptr) -> ()
+  llvm.return
+}

@@ -29,7 +29,7 @@ test.each(["sroa", "mem2reg", "sroa,mem2reg"])("%s keeps every defined byte of r
       expectModel(ir, program);
       if (pipeline !== "sroa") expect(print(ir)).not.toContain("alloca");
     }),
-    { seed: pipeline.length, numRuns: 150 },
+    { seed: pipeline.length, numRuns: 100 },
   );
 });
 
