@@ -248,7 +248,7 @@ export class Body implements Context {
       const kept = new Set(reached);
       for (const block of this.blocks.values()) if (!kept.has(block)) ir.eraseBlock(block);
     }
-    for (const block of this.phis.keys()) if (p.faithful) this.detourInvokes(block);
+    if (p.faithful) for (const block of this.phis.keys()) this.detourInvokes(block);
     if (this.postponed.size) this.placeConstants();
     for (const cast of this.idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);
   }
@@ -265,15 +265,16 @@ export class Body implements Context {
     const { ir } = this;
     for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge)) {
       const values = passed.get(ir.origin(edge));
-      const missing = (): never => {
-        const [name] = [...this.blocks].find(([, each]) => each === ir.origin(edge))!;
-        return this.p.fail(`each phi of this block needs a value for its predecessor ${this.spell(name)}`, at);
-      };
-      ir.setEdgeArgs(
-        edge,
-        ir.args(block).map((_, i) => this.finalValue(values?.[i] ?? missing())),
-      );
+      const args: Value[] = [];
+      for (let i = 0; i < ir.args(block).length; i++)
+        args.push(this.finalValue(values?.[i] ?? this.missingValue(ir.origin(edge), at)));
+      ir.setEdgeArgs(edge, args);
     }
+  }
+
+  private missingValue(predecessor: Block, at: number): never {
+    const [name] = [...this.blocks].find(([, each]) => each === predecessor)!;
+    return this.p.fail(`each phi of this block needs a value for its predecessor ${this.spell(name)}`, at);
   }
 
   /** An op cannot pass its own result, so an invoke that does gets a block on that edge. */

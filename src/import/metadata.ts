@@ -77,7 +77,7 @@ export const asNumber = (datum: Datum): number | undefined =>
 export type Attachments = readonly (readonly [name: string, node: Node])[];
 
 export const attached = (attachments: Attachments, name: string): Node | undefined =>
-  attachments.find(([each]) => each === name)?.[1];
+  attachments.find((each) => each[0] === name)?.[1];
 
 export class Metadata {
   private readonly p: Reader;
@@ -89,6 +89,8 @@ export class Metadata {
 
   /** `!0`, or `!llvm.ident`, without its `!`. */
   named(name: string): Node | undefined {
+    const known = this.nodes.get(name);
+    if (known) return known;
     const entity = this.p.outline.metadata.get(name);
     return (
       entity &&

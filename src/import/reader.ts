@@ -47,7 +47,7 @@ const KEYWORD_TYPES = new Map<string, Type>([
 
 export class Reader extends Lexer {
   readonly ir: Ir;
-  readonly outline = new Outline(this);
+  readonly outline: Outline;
   layout = new DataLayout([]);
   private readonly wordTypes = new Map<Word, Type>();
   /** A type is undefined here while its members are read. */
@@ -62,6 +62,7 @@ export class Reader extends Lexer {
   ) {
     super(source);
     this.ir = new Ir(source);
+    this.outline = new Outline(this);
   }
 
   /** Reads all of an entity after its `=` or keyword. */

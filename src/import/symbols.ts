@@ -25,23 +25,25 @@ import type { Reader } from "./reader.ts";
 /** MLIR keeps all comdats in one op with this name. */
 export const COMDAT_TABLE = "__llvm_global_comdat";
 
-const PREFIX_KEYWORDS: readonly [string, Enumeration][] = [
-  ["linkage", llvm.linkage],
-  ["visibility_", llvm.visibility],
-  ["unnamed_addr", llvm.unnamedAddress],
-];
-const IGNORED = ["dso_preemptable", "dllimport", "dllexport"];
+const cases = (name: string, family: Enumeration): [string, readonly [string, Attr | undefined]][] =>
+  [...family.cases.keys()].filter(Boolean).map((keyword) => [keyword, [name, orDefault(family.of(keyword))]]);
 
-/** The keywords that say how a symbol links, in any order. */
+/** The keywords that say how a symbol links, each with the attribute that it sets. */
+const LINKING = new Map<string, readonly [string, Attr | undefined] | undefined>([
+  ...cases("linkage", llvm.linkage),
+  ...cases("visibility_", llvm.visibility),
+  ...cases("unnamed_addr", llvm.unnamedAddress),
+  ["dso_local", ["dso_local", unitAttr]],
+  ["thread_local", ["thread_local_", unitAttr]],
+  ...["dso_preemptable", "dllimport", "dllexport"].map((keyword) => [keyword, undefined] as const),
+]);
+
 function readLinking(p: Reader, given = noAttrs): Dict {
   let attrs = given;
-  for (let keyword = p.peekKeyword(); keyword; keyword = p.peekKeyword()) {
-    const [name, family] = PREFIX_KEYWORDS.find(([, each]) => each.cases.has(keyword)) ?? [];
-    if (name) attrs = attrs.with(name, orDefault(family?.of(keyword)));
-    else if (keyword === "dso_local") attrs = attrs.with(keyword, unitAttr);
-    else if (keyword === "thread_local") attrs = attrs.with("thread_local_", unitAttr);
-    else if (!IGNORED.includes(keyword)) break;
-    p.expect(keyword);
+  while (LINKING.has(p.peekKeyword())) {
+    const keyword = p.keyword();
+    const setting = LINKING.get(keyword);
+    if (setting) attrs = attrs.with(setting[0], setting[1]);
     if (keyword === "thread_local" && p.sees("(")) p.skipBrackets();
   }
   const link = attrs.keyword("linkage");
@@ -132,10 +134,7 @@ export function readHeader(m: Importer, entity: Entity): Header {
   const result = p.type();
   const name = p.name("@");
   const { type, parameters, argAttrs } = readParameters(p, result);
-  attrs = readLinking(p, attrs)
-    .with("sym_name", stringAttr(symbolNamed(name)))
-    .with("function_type", typeAttr(type))
-    .with("arg_attrs", argAttrs);
+  attrs = readLinking(p, attrs).with("function_type", typeAttr(type)).with("arg_attrs", argAttrs);
   p.addressSpace();
   const functionAttributes: FunctionAttribute[] = [];
   for (;;) {
@@ -148,16 +147,8 @@ export function readHeader(m: Importer, entity: Entity): Header {
   if (isDefinition ? !p.sees("{") : p.at !== entity.end)
     p.expected(isDefinition ? "'{' to start the body" : "the end of this declaration");
   const bodyAt = isDefinition ? p.at : undefined;
-  return {
-    name,
-    entity,
-    type,
-    attrs: withKernelHints(attrs, attachments),
-    functionAttributes,
-    attachments,
-    parameters,
-    bodyAt,
-  };
+  attrs = withKernelHints(attrs, attachments).with("sym_name", stringAttr(symbolNamed(name)));
+  return { name, entity, type, attrs, functionAttributes, attachments, parameters, bodyAt };
 }
 
 function readParameters(p: Reader, result: Type) {
@@ -192,6 +183,7 @@ function readCodeClause({ p, constants }: Importer): [string, Attr | undefined] 
 
 /** Adds what OpenCL's attributes say of a kernel. */
 function withKernelHints(given: Dict, attachments: Attachments): Dict {
+  if (!attachments.length) return given;
   let attrs = given;
   for (const name of ["reqd_work_group_size", "work_group_size_hint"]) {
     const sizes = attached(attachments, name)?.items.map((item) => asNumber(item) ?? 1);
