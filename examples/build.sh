@@ -3,9 +3,9 @@
 set -eu
 cd "$(dirname "$0")"
 
-flags="-target spir64 -O2 -ffp-contract=off -fno-discard-value-names -fno-ident -S -emit-llvm"
+flags="-O2 -ffp-contract=off -fno-discard-value-names -fno-ident -S -emit-llvm"
 for source in *.cl; do
-  "${CLANG:-clang}" $flags -cl-std=CL2.0 -cl-kernel-arg-info "$source"
+  "${CLANG:-clang}" $flags -target spir64 -cl-std=CL2.0 -cl-kernel-arg-info "$source"
 done
-"${CLANG:-clang}" $flags -ffreestanding -fno-unroll-loops siphash.c
+"${CLANG:-clang}" $flags -target nvptx64 -ffreestanding -fno-unroll-loops siphash.c
 rustc -O --crate-type lib --emit llvm-ir -C panic=abort -C no-vectorize-slp field.rs

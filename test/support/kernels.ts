@@ -27,7 +27,7 @@ export const RUNNERS = {
     const device = await sharedDevice();
     const features = featuresOf(device).filter((feature) => feature === "subgroups");
     const compiled = compile(input, { target: "wgsl", entry, features, verifyEach: true });
-    const bytes = buffers.map((buffer) => new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.byteLength));
+    const bytes = buffers.map((each) => each.bytes ?? new Uint8Array(each.buffer, each.byteOffset, each.byteLength));
     await kernel(compiled)(device, { global, local }, ...bytes);
   },
 };

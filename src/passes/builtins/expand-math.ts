@@ -18,7 +18,7 @@ import * as exact from "./formulas/exact.ts";
 import * as exponential from "./formulas/exponential.ts";
 import * as special from "./formulas/special.ts";
 import * as trigonometric from "./formulas/trigonometric.ts";
-import { Term } from "./term.ts";
+import { laneByLane, Term } from "./term.ts";
 
 type Formula = (...operands: Term[]) => Term;
 
@@ -137,10 +137,7 @@ class Expanding extends Build {
       return x.with(this.value(def, values, operands[0].type, attrs));
     };
     if (EXACT.has(def)) return undefined;
-    if (x.isVector) {
-      const lanes = terms.map((term) => term.lanes());
-      return Term.vector(lanes[0].map((_, i) => again(lanes.map((each) => each[i]))));
-    }
+    if (x.isVector) return laneByLane(terms, (...lanes) => again(lanes));
     if (x.width < 32) return again(terms.map((term) => (term.isFloat ? term.to(f32) : term))).to(x.scalar);
     const isSquare =
       (def === math.powf || def === math.fpowi) && this.ir.constant(y.value) === this.ir.constant(y.like(2).value);

@@ -218,7 +218,10 @@ export class Term {
 
   private order(relation: "lt" | "le" | "gt" | "ge", other: Like): Term {
     if (this.isFloat) return this.compareFloats(`o${relation}`, other);
-    return this.with(this.b.compare(`${this.signed ? "s" : "u"}${relation}`, this.value, this.like(other).value), false);
+    return this.with(
+      this.b.compare(`${this.signed ? "s" : "u"}${relation}`, this.value, this.like(other).value),
+      false,
+    );
   }
 
   lt(other: Like): Term {
@@ -276,4 +279,17 @@ export class Term {
   select(then: Term, otherwise: Like): Term {
     return then.like(otherwise).unless(this, then);
   }
+}
+
+/** The lane at an index that is not constant. Out of range it is the first. */
+export function laneAt(lanes: readonly Term[], index: Term): Term {
+  const reachable = lanes.slice(0, 2 ** index.width);
+  return reachable.reduce((found, lane, i) => found.unless(index.eq(i), lane));
+}
+
+/** Applies a formula for scalars to each lane. */
+export function laneByLane(operands: readonly Term[], formula: (...scalars: Term[]) => Term): Term {
+  if (!operands[0].isVector) return formula(...operands);
+  const lanes = operands.map((operand) => operand.shapedAs(operands[0]).lanes());
+  return Term.vector(lanes[0].map((_, i) => formula(...lanes.map((each) => each[i]))));
 }

@@ -10,21 +10,30 @@ import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import type { Target } from "../../target/target.ts";
 import { demangle } from "../builtins/demangle.ts";
-import { NO_IMAGES } from "../builtins/library/index.ts";
-import { NO_VARARGS } from "../builtins/library/llvm-intrinsics.ts";
 
+const NO_IMAGES = "images and samplers cannot be compiled; pass the pixels in a buffer";
+const NO_VARARGS = "a function with a variable number of arguments cannot be compiled; give it fixed parameters";
 const NO_POINTERS = "function pointers cannot be compiled; call the function by name, or choose one with a switch";
 const NO_PRINTING = "this target has no output to print to; write the values to a buffer, or run on the interpreter";
 
 const REFUSED = new Map<OpDef, string>([
   [llvm.inlineAsm, "inline assembly cannot be compiled; write it in the source language"],
+  [llvm.vastart, NO_VARARGS],
   [llvm.vaArg, NO_VARARGS],
   [llvm.globalCtors, "global constructors cannot be compiled; give the variables constant initial values"],
   [vector.print, NO_PRINTING],
   [gpu.printf, NO_PRINTING],
 ]);
 
-const shown = (symbol: string): string => `'${fromByteString(demangle(symbol)?.name ?? symbol)}'`;
+/** OpenCL's builtins that no target here has. */
+const MISSING: readonly (readonly [RegExp, string])[] = [
+  [/^((read|write)_image|get_image_|__translate_sampler)/, NO_IMAGES],
+  [/^__\w*(read|write|get)_pipe/, "pipes cannot be compiled; pass the data in a buffer"],
+  [/^(__enqueue_kernel|get_default_queue$|ndrange_\dD$)/, "a kernel cannot launch kernels; launch them from the host"],
+];
+
+const sourceName = (symbol: string): string => fromByteString(demangle(symbol)?.name ?? symbol);
+const shown = (symbol: string): string => `'${sourceName(symbol)}'`;
 
 export class Refusals {
   private readonly graph: CallGraph;
@@ -68,8 +77,8 @@ export class Refusals {
     if (name === undefined || !callee || !ir.def(callee).has(Trait.Function)) return NO_POINTERS;
     if (graph.recursive.has(callee) && graph.recursive.has(ir.enclosing(call, Trait.Function)!))
       return `recursion cannot be compiled, and this call of ${shown(name)} is recursive; write it as a loop`;
-    const canLink = this.target.addressing === "physical";
-    if (isDeclaration(ir, callee) && !canLink) return this.undefinedFault(callee);
+    const fault = isDeclaration(ir, callee) ? this.undefinedFault(callee) : undefined;
+    if (fault) return fault;
     const signature = signatureOf(ir, callee);
     if (signature.kind === "llvm-function" && signature.variadic) return name === "printf" ? undefined : NO_VARARGS;
     const passed = ir.types(llvm.unbundledOperands(ir, call));
@@ -78,8 +87,11 @@ export class Refusals {
       : `this call does not match the type of ${shown(name)}, which is '${signature}'`;
   }
 
-  private undefinedFault(callee: Op): string {
+  private undefinedFault(callee: Op): string | undefined {
     const name = symbolName(this.ir, callee);
+    const missing = MISSING.find(([names]) => names.test(sourceName(name)));
+    // With physical addressing, the rest may be linked in later.
+    if (missing || this.target.addressing === "physical") return missing?.[1];
     if (/^(printf|puts|putchar)$/.test(name)) return `${NO_PRINTING}; -D'printf(...)=0' removes the calls`;
     if (/^(malloc|calloc|realloc|free|_Zn[wa]m)$|__rust_(de)?alloc/.test(name))
       return `${shown(name)} needs a heap, which this target does not have; use an array of fixed size or a buffer`;

@@ -22,12 +22,14 @@ export interface ClangOptions {
 }
 
 const LANGUAGES: Readonly<Record<string, readonly string[]>> = {
-  ".cl": ["-x", "cl", "-cl-std=CL2.0", "-cl-kernel-arg-info"],
-  ".c": ["-x", "c", "-fno-math-errno"],
+  // By C99's rule an `inline` function that is not inlined has no body, and a kernel has nothing to link with.
+  ".cl": ["-x", "cl", "-target", "spir64", "-cl-std=CL2.0", "-fgnu89-inline", "-cl-kernel-arg-info"],
+  // This target has `__int128` and `_Float16`, passes them as they are, and gets no vector code of one machine.
+  ".c": ["-x", "c", "-target", "nvptx64", "-fno-math-errno"],
 };
 
 const FLAGS = [
-  ...["-target", "spir64", "-nostdlibinc", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-"],
+  ...["-nostdlibinc", "-ffp-contract=off", "-S", "-emit-llvm", "-o", "-"],
   ...["-Xclang", `-fexperimental-max-bitint-width=${MAX_EMULATED_WIDTH}`],
   // Errors point at the source's lines, and the output keeps its names.
   ...["-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names"],

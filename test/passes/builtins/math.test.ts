@@ -153,7 +153,6 @@ describe.each([
         error: mayFlush && [x, y, wanted].some(isDenormal) ? 0 : errorOf(got, wanted, format),
       };
     });
-    const worst = cases.reduce((a, b) => (b.error > a.error ? b : a));
     expect(cases.filter(({ error }) => error > FUNCTIONS[name][0]).slice(0, 3)).toEqual([]);
   });
 });

@@ -1,11 +1,31 @@
 // The error and gamma functions, for f32 and f64.
 import * as math from "../../../dialects/math/index.ts";
-import type { Term } from "../term.ts";
+import { i32 } from "../../../ir/types.ts";
+import { laneAt, type Term } from "../term.ts";
 import { factorial, halfPi, series } from "./constants.ts";
 import { isZero } from "./exact.ts";
 import { expOfPair, preciseLog } from "./exponential.ts";
 import { Pair } from "./pair.ts";
 import { sinPi } from "./trigonometric.ts";
+
+/** Takes a step for each row of the columns, in a loop, because a driver compiles each software f64 op anew. */
+function accumulate(start: Term, columns: readonly number[][], step: (partial: Term, ...row: Term[]) => Term): Term {
+  const { b } = start;
+  const [, total] = b.while(
+    [b.int(i32, 0), start.value],
+    ([n]) => b.compare("ult", n, BigInt(columns[0].length)),
+    ([n, partial]) => {
+      const row = columns.map((column) =>
+        laneAt(
+          column.map((each) => start.like(each)),
+          start.with(n),
+        ),
+      );
+      return [b.add(n, 1n), step(start.with(partial), ...row).value];
+    },
+  );
+  return start.with(total);
+}
 
 /** For |x| up to 1. */
 function erfNearZero(x: Term): Term {
@@ -17,11 +37,11 @@ function erfNearZero(x: Term): Term {
 /** For x from 1. Chiarella and Reichel's trapezoid rule with a step of ½, whose error is below 2^-56. */
 function erfcFar(x: Term): Term {
   const square = x.mul(x);
-  let sum = x.like(-0);
-  for (let n = x.width === 32 ? 8 : 12; n >= 0; n--) {
-    const node = (n * n) / 4;
-    sum = sum.add(x.like(Math.exp(-node) / (n ? Math.PI : 2 * Math.PI)).div(square.add(node)));
-  }
+  const nodes = Array.from({ length: x.width === 32 ? 9 : 13 }, (_, n) => (n * n) / 4).reverse();
+  const weights = nodes.map((node) => Math.exp(-node) / (node ? Math.PI : 2 * Math.PI));
+  const sum = accumulate(x.like(0), [nodes, weights], (partial, node, weight) =>
+    partial.add(weight.div(square.add(node))),
+  );
   const rule = sum.mul(x).mul(expOfPair(Pair.of(x).mul(x).scaled(-1)));
   const pole = x.like(2).div(x.mul(4 * Math.PI).apply(math.expm1));
   return rule.unless(x.lt(2 * Math.PI), rule.sub(pole)).unless(x.gt(30), 0);
@@ -42,21 +62,22 @@ const STIRLING_FROM = 10;
 /** B(2n) / (2n (2n - 1)), of the Bernoulli numbers. */
 const STIRLING = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156, -3617 / 122400];
 
-function logOfPair(x: Pair): Pair {
-  const rounded = x.rounded();
-  return preciseLog(rounded).nudged(x.sub(rounded).rounded().div(rounded));
+function logOfPair({ high, low }: Pair): Pair {
+  // Three terms of ln(1 + t) are enough for a low part.
+  const t = low.div(high);
+  return preciseLog(high).nudged(t.sub(t.mul(t).mul(t.like(0.5).sub(t.mul(1 / 3)))));
 }
 
 /** ln Γ(x + 1), for x from 0. */
 function logFactorial(x: Term): Pair {
   const isSmall = x.lt(STIRLING_FROM);
   // Γ(x + 1) = Γ(x + n) / ((x + 1) … (x + n - 1)).
-  let divisor = x.like(1);
-  for (let n = 1; n < STIRLING_FROM; n++) divisor = divisor.mul(x.add(n));
+  const shifts = Array.from({ length: STIRLING_FROM - 1 }, (_, n) => n + 1);
+  const divisor = accumulate(x.like(1), [shifts], (product, n) => product.mul(x.add(n)));
   const z = Pair.of(x).add(x.like(1).unless(isSmall, STIRLING_FROM));
   const inverse = x.like(1).div(z.rounded());
   const square = inverse.mul(inverse);
-  const tail = STIRLING.reduceRight((sum, coefficient) => sum.mul(square).add(coefficient), x.like(0)).mul(inverse);
+  const tail = accumulate(x.like(0), [STIRLING.toReversed()], (sum, each) => sum.mul(square).add(each)).mul(inverse);
   const logRootTwoPi = logOfPair(Pair.constant(x, 4n * halfPi())).scaled(0.5);
   const stirling = z.sub(0.5).mul(logOfPair(z)).sub(z).add(logRootTwoPi).nudged(tail);
   return stirling.sub(preciseLog(isSmall.select(divisor, 1)));

@@ -63,8 +63,3 @@ export function pattern(names: RegExp, make: (...groups: string[]) => Builtin | 
 export function anyOf(...families: Family[]): Family {
   return (name) => families.reduce<Builtin | undefined>((found, family) => found ?? family(name), undefined);
 }
-
-/** One that no target of narrowc has. */
-export function refused(message: string): Builtin {
-  return builtin(".*", ({ b, op }) => b.ir.fail(op, message));
-}

@@ -9,7 +9,7 @@ import * as exact from "../formulas/exact.ts";
 import { exp10, root } from "../formulas/exponential.ts";
 import { isGammaNegative, lgamma, tgamma } from "../formulas/special.ts";
 import { cosPi, sinPi } from "../formulas/trigonometric.ts";
-import { Term } from "../term.ts";
+import { laneByLane, Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
 import { store } from "./memory.ts";
 
@@ -120,9 +120,7 @@ function cross(a: Term, b: Term): Term {
 }
 
 function hypot(x: Term, y: Term): Term {
-  const others = x.like(y).lanes();
-  const lanes = x.lanes().map((lane, i) => length(Term.vector([lane, others[i]])));
-  return (x.isVector ? Term.vector(lanes) : lanes[0]).unless(x.isInfinite().or(y.isInfinite()), Infinity);
+  return length(Term.vector([x, x.like(y)])).unless(x.isInfinite().or(y.isInfinite()), Infinity);
 }
 
 function ilogb(x: Term): Term {
@@ -182,7 +180,7 @@ export const standardMath = anyOf(
     cospi: formula(1, cosPi),
     tanpi: formula(1, (x) => sinPi(x).div(cosPi(x))),
     exp10: formula(1, exp10),
-    hypot: formula(2, hypot),
+    hypot: formula(2, (...args) => laneByLane(args, hypot)),
     tgamma: formula(1, tgamma),
     lgamma: formula(1, lgamma),
     lgamma_r: withSecond("f", (x) => {

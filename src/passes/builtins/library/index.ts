@@ -1,7 +1,7 @@
 // Every function that a program may call without defining it.
 
 import { atomicBuiltins } from "./atomics.ts";
-import { anyOf, type Family, pattern, pure, refused, table } from "./builtin.ts";
+import { anyOf, type Family, pattern, pure, table } from "./builtin.ts";
 import { conversionBuiltins } from "./conversions.ts";
 import { floatBuiltins, standardMath, storingSincos } from "./floats.ts";
 import { groupBuiltins } from "./groups.ts";
@@ -9,18 +9,6 @@ import { integerBuiltins, relationalBuiltins } from "./integers.ts";
 import { memoryBuiltins, stringFunctions } from "./memory.ts";
 import { spirvBuiltins } from "./spirv.ts";
 import { workItemBuiltins } from "./work-items.ts";
-
-export const NO_IMAGES = "images and samplers cannot be compiled; pass the pixels in a buffer";
-
-const missing = anyOf(
-  pattern(/^((read|write)_image|get_image_|__translate_sampler)/, () => refused(NO_IMAGES)),
-  pattern(/^_*((read|write)_pipe|get_pipe_|(work_group_|sub_group_)?(reserve|commit)_(read|write)_pipe)/, () =>
-    refused("pipes cannot be compiled; pass the data in a buffer"),
-  ),
-  pattern(/^_*(enqueue_kernel|get_default_queue$|ndrange_\dD$)/, () =>
-    refused("a kernel cannot launch other kernels; launch them from the host"),
-  ),
-);
 
 const openCl: Family = anyOf(
   workItemBuiltins,
@@ -36,7 +24,7 @@ const openCl: Family = anyOf(
 const spirv = spirvBuiltins(openCl);
 
 /** By the name inside a mangled one. */
-export const overloadedBuiltins = anyOf(openCl, spirv, missing);
+export const overloadedBuiltins = anyOf(openCl, spirv);
 
 const cMath = anyOf(table({ sincos: storingSincos }), standardMath);
 
@@ -48,5 +36,4 @@ export const plainBuiltins = anyOf(
   pattern(/^(\w+)[fl](_r|)$/, (stem, suffix) => cMath(stem + suffix)),
   pattern(/^l{0,2}abs$/, () => pure("i>i", (x) => x.abs())),
   spirv,
-  missing,
 );

@@ -4,7 +4,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import type { OpDef } from "../../../ir/op-def.ts";
 import { i1, intType, scalarOf, type Type, withScalar } from "../../../ir/types.ts";
-import { Term } from "../term.ts";
+import { laneAt, Term } from "../term.ts";
 import { type Builtin, builtin, pure, table } from "./builtin.ts";
 import { clampInteger } from "./conversions.ts";
 
@@ -57,12 +57,6 @@ function relation(signature: string, holds: (...args: Term[]) => Term): Builtin 
 const comparison = (predicate: Parameters<Term["compareFloats"]>[0]): Builtin =>
   relation("ff", (a, b) => a.compareFloats(predicate, b));
 
-/** The lane at an index that is not constant. Out of range it is the first. */
-export function laneAt(lanes: readonly Term[], index: Term): Term {
-  const reachable = lanes.slice(0, 2 ** index.width);
-  return reachable.reduce((found, lane, i) => found.unless(index.eq(i), lane));
-}
-
 function shuffle(sources: readonly Term[], mask: Term): Term {
   const lanes = sources.flatMap((source) => source.lanes());
   return Term.vector(mask.lanes().map((index) => laneAt(lanes, index.and(lanes.length - 1))));
@@ -83,8 +77,18 @@ export const relationalBuiltins = table({
   isnan: relation("f", (x) => x.isNan()),
   isnormal: relation("f", (x) => x.test(math.isnormal)),
   signbit: relation("f", (x) => x.signBit()),
-  any: relation("i", (x) => x.lanes().reduce((a, b) => a.or(b)).signBit()),
-  all: relation("i", (x) => x.lanes().reduce((a, b) => a.and(b)).signBit()),
+  any: relation("i", (x) =>
+    x
+      .lanes()
+      .reduce((a, b) => a.or(b))
+      .signBit(),
+  ),
+  all: relation("i", (x) =>
+    x
+      .lanes()
+      .reduce((a, b) => a.and(b))
+      .signBit(),
+  ),
 
   bitselect: pure("nnn>n", (a, b, mask) => a.bits().xor(a.bits().xor(b.bits()).and(mask.bits())).as(a.scalar)),
   select: pure("nni>n", (a, b, mask) => a.unless(mask.isVector ? mask.signBit() : mask.ne(0), b)),

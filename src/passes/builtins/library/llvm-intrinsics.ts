@@ -8,7 +8,7 @@ import { dict } from "../../../ir/dict.ts";
 import { i1, intType, scalarOf } from "../../../ir/types.ts";
 import { frexp, isZero, leastNormalBits, magnitude, saturate } from "../formulas/exact.ts";
 import { Term } from "../term.ts";
-import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, refused, table } from "./builtin.ts";
+import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
 import { modf, powInteger, sineAndCosine, standardMath } from "./floats.ts";
 import { fullProduct, sumAndCarry } from "./integers.ts";
 import { element, load, store } from "./memory.ts";
@@ -97,8 +97,6 @@ function interleave(a: Term, b: Term): Term {
   return Term.vector(a.lanes().flatMap((lane, i) => [lane, odd[i]]));
 }
 
-export const NO_VARARGS = "a function with a variable number of arguments cannot be compiled; give it fixed parameters";
-
 const first: Builtin = pure(".+>.", (value) => value);
 const nothing: Builtin = action(".*", () => {});
 
@@ -117,7 +115,6 @@ export const llvmIntrinsics = anyOf(
   pattern(/^(dbg\.\w+|assume|var\.annotation|prefetch|sideeffect|donothing|fake\.use|pseudoprobe)$/, () => nothing),
   pattern(/^(invariant\.end|experimental\.noalias\.scope\.decl|stackrestore|instrprof\..*)$/, () => nothing),
   pattern(/^(invariant\.start|stacksave)$/, () => builtin(".*>p", ({ b, result }) => new Term(b, b.poison(result)))),
-  pattern(/^va_?(start|end|copy)$/, () => refused(NO_VARARGS)),
   table({
     // Rounding twice gives the same bits on every target.
     fmuladd: pure("fff>f", (a, b, c) => a.mul(b).add(c)),
