@@ -1,6 +1,6 @@
 // Turns a `target datalayout` string into the entries of a `#dlti.dl_spec`.
 import { type Attr, denseArrayAttr, intAttr, opaqueAttr, stringAttr } from "../ir/attributes.ts";
-import type { LayoutEntry } from "../ir/data-layout.ts";
+import { type LayoutEntry, powerOfTwoCeiling } from "../ir/data-layout.ts";
 import { denseAttr } from "../ir/dense.ts";
 import { floatType, i32, i64, intType, pointerType, type Type, vectorType } from "../ir/types.ts";
 import { FLOAT_FORMATS } from "../numeric/float-format.ts";
@@ -69,4 +69,13 @@ export function layoutEntries(layout: string, fail: (message: string) => never):
     if (entry && !entries.has(entry[0])) entries.set(...entry);
   }
   return [...entries].sort(([a], [b]) => Number(typeof a === "string") - Number(typeof b === "string"));
+}
+
+/** The sizes, in bits, of the vectors that a layout aligns to other than their size. MLIR's layouts cannot say that. */
+export function looselyAlignedVectors(layout: string): number[] {
+  const entries = [...layout.matchAll(/(?:^|-)v(\d+):(\d+)/g)].map(([, size, alignment]) => [
+    Number(size),
+    Number(alignment),
+  ]);
+  return entries.filter(([size, alignment]) => alignment !== powerOfTwoCeiling(size)).map(([size]) => size);
 }

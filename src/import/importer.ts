@@ -15,7 +15,7 @@ import { i32 } from "../ir/types.ts";
 import { Body } from "./body.ts";
 import { ConstantOps, constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
-import { layoutEntries, layoutForTriple } from "./data-layout.ts";
+import { layoutEntries, layoutForTriple, looselyAlignedVectors } from "./data-layout.ts";
 import { integerOf } from "./expressions.ts";
 import { Details } from "./faithful/details.ts";
 import { INSTRUCTIONS, readStatements } from "./instructions.ts";
@@ -107,6 +107,7 @@ export class Importer {
       p.fail(message, layout?.at),
     );
     p.layout = new DataLayout(entries);
+    if (layout && !p.faithful) p.misaligned = looselyAlignedVectors(layout.value);
     return dict({
       "dlti.dl_spec": layoutSpec(entries),
       "llvm.target_triple": stringAttr(triple),

@@ -18,6 +18,8 @@ const IMMEDIATES = new Map<OpDef, readonly string[]>([
   [llvm.memsetInline, ["", "", "len", "isVolatile"]],
   [llvm.invariantStart, ["size"]],
   [llvm.invariantEnd, ["", "size"]],
+  [llvm.vectorInsert, ["", "", "pos"]],
+  [llvm.vectorExtract, ["", "pos"]],
   [llvm.prefetch, ["", "rw", "hint", "cache"]],
   [llvm.ubsantrap, ["failureKind"]],
 ]);

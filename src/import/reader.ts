@@ -49,6 +49,8 @@ export class Reader extends Lexer {
   readonly ir: Ir;
   readonly outline: Outline;
   layout = new DataLayout([]);
+  /** The sizes of vectors that the source aligns otherwise than `layout` does. */
+  misaligned: readonly number[] = [];
   private readonly wordTypes = new Map<Word, Type>();
   /** A type is undefined here while its members are read. */
   private readonly namedTypes = new Map<string, Type | undefined>();
@@ -155,7 +157,18 @@ export class Reader extends Lexer {
   }
 
   private members(): Type[] {
-    return this.list("{", "}", () => this.valueType());
+    return this.list("{", "}", () => {
+      const { at } = this;
+      const member = this.valueType();
+      let inner = member;
+      while (inner.kind === "array") inner = inner.element;
+      if (inner.kind === "vector" && this.misaligned.includes(this.layout.bitSize(inner)))
+        this.fail(
+          "this module's data layout aligns vectors in structs as no GPU does; compile it for spir64 or x86-64",
+          at,
+        );
+      return member;
+    });
   }
 
   private sequenceType(isArray: boolean, at: number): Type {

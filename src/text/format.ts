@@ -373,7 +373,8 @@ function attributeSyntax(name: string, { enumeration, type, kind }: AttrSpec): A
   }
   return {
     read: (p) => p.attribute(type),
-    write: (p, attr) => (type && attr.kind === "int" ? p.write(spellScalar(type, attr.bits)) : p.attr(attr)),
+    write: (p, attr) =>
+      type && (attr.kind === "int" || attr.kind === "float") ? p.write(spellScalar(type, attr.bits)) : p.attr(attr),
     starts: (p) => (type ? p.seesNumber : ["#", "@", "[", '"'].some((first) => p.sees(first))),
   };
 }

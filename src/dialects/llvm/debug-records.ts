@@ -32,6 +32,24 @@ const operation: Field = {
   spell: String,
 };
 
+/** Flags with `|` between, which are put in the order of `all`. */
+function flagSet(all: string): Field {
+  return {
+    ...symbolic,
+    read(p) {
+      const given = String(symbolic.read(p))
+        .split("|")
+        .map((each) => each.trim());
+      return (
+        all
+          .split(/\s+/)
+          .filter((each) => given.includes(each))
+          .join("|") || undefined
+      );
+    },
+  };
+}
+
 export const expression = new RecordDef(
   "di_expression",
   { operations: bracketed("[", "]", operation) },
@@ -42,7 +60,13 @@ export const file = new RecordDef("di_file", { name: text, directory: text }, { 
 // Fields that many nodes have.
 const [name, tag, line, scope, type] = [text, keyword, count, attribute, attribute];
 const [sizeInBits, alignInBits] = [count, count];
-const flags = defaulted(symbolic, "Zero");
+const flags = flagSet(`Private Protected Public FwdDecl AppleBlock ReservedBit4 Virtual Artificial Explicit Prototyped
+  ObjcClassComplete ObjectPointer Vector StaticMember LValueReference RValueReference ExportSymbols SingleInheritance
+  MultipleInheritance VirtualInheritance IntroducedVirtual BitField NoReturn TypePassByValue TypePassByReference EnumClass
+  Thunk NonTrivial BigEndian LittleEndian AllCallsDescribed`);
+const subprogramFlags = flagSet(
+  "Virtual PureVirtual LocalToUnit Definition Optimized Pure Elemental Recursive MainSubprogram Deleted ObjCDirect",
+);
 const formula = nested(() => expression);
 const nodes = listOf(attribute);
 const inFile = nested(() => file);
@@ -127,7 +151,7 @@ export const subprogram = node("subprogram", {
   file: inFile,
   line,
   scopeLine: count,
-  subprogramFlags: defaulted(symbolic, ""),
+  subprogramFlags,
   type: nested(() => subroutineType),
   retainedNodes: nodes,
   annotations: nodes,

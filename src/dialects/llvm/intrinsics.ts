@@ -1,7 +1,7 @@
 // The intrinsics that compute a value from values.
 import { anyType, integerAttr, sameAs, signlessInteger, type ValueSpec } from "../../ir/constraints.ts";
 import { defineOp, type OpDef, type OpSpec, Trait } from "../../ir/op-def.ts";
-import { f64, i1, i32, scalarOf, structType, withScalar } from "../../ir/types.ts";
+import { f64, i1, i32, i64, scalarOf, structType, withScalar } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
 import type { Meaning } from "../../numeric/meaning.ts";
 import * as arith from "../arith/index.ts";
@@ -183,6 +183,23 @@ export const vectorInterleave2 = pure("vector.interleave2", {
 export const vectorDeinterleave2 = pure("vector.deinterleave2", {
   operands: { vec: vector },
   results: { res: aggregate },
+});
+export const vectorInsert = pure("vector.insert", {
+  attrs: { pos: integerAttr(i64) },
+  operands: { dstvec: sameAs("res"), srcvec: vector },
+  results: { res: vector },
+  syntax: "$srcvec `,` $dstvec `[` $pos `]` attr-dict `:` type($srcvec) `into` type($res)",
+});
+export const vectorExtract = pure("vector.extract", {
+  attrs: { pos: integerAttr(i64) },
+  operands: { srcvec: vector },
+  results: { res: vector },
+  syntax: "$srcvec `[` $pos `]` attr-dict `:` type($res) `from` type($srcvec)",
+});
+export const getActiveLaneMask = pure("get.active.lane.mask", {
+  operands: { base: signlessInteger, n: signlessInteger },
+  results: { res: vector },
+  syntax: "$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($res)",
 });
 export const stepvector = pure("stepvector", { results: { res: vector }, syntax: "attr-dict `:` type($res)" });
 export const vscale = pure("vscale", { results: { res: signlessInteger } });

@@ -242,6 +242,13 @@ export const addressof = defineOp("llvm.mlir.addressof", {
   },
 });
 
+export const dsoLocalEquivalent = defineOp("llvm.dso_local_equivalent", {
+  attrs: { function_name: flatSymbol },
+  results: { res: pointer },
+  traits: Trait.Pure,
+  syntax: "$function_name attr-dict `:` type($res)",
+});
+
 export const comdat = defineOp("llvm.comdat", {
   attrs: { sym_name: attrOfKind("string") },
   regions: 1,

@@ -3,7 +3,6 @@ import { isSignless, typeSpec } from "../../ir/constraints.ts";
 import { quote } from "../../ir/interned.ts";
 import {
   arrayType,
-  insideLlvm,
   llvmFunctionType,
   opaqueStructType,
   opaqueType,
@@ -20,28 +19,31 @@ const MNEMONICS = ["ptr", "array", "struct", "func", "target", ...PLAIN_TYPES];
 
 /** `target("name", types…, numbers…)`, which only its target looks into. */
 export function targetType(name: string, types: readonly Type[], numbers: readonly number[]): Type {
-  return opaqueType(`!llvm.target<${[quote(name), ...types.map(insideLlvm(String)), ...numbers].join(", ")}>`);
+  return opaqueType(`!llvm.target<${[quote(name), ...types, ...numbers].join(", ")}>`);
 }
 
+/** The names of the structs around the type being read. */
+type OpenStructs = readonly string[];
+
 /** What follows `!llvm.mnemonic`. */
-export function parseType(p: AttrParser, mnemonic: string): Type | undefined {
+export function parseType(p: AttrParser, mnemonic: string, open: OpenStructs = []): Type | undefined {
   if (mnemonic === "ptr" && !p.sees("<")) return pointerType();
   if (PLAIN_TYPES.includes(mnemonic)) return opaqueType(`!llvm.${mnemonic}`);
   if (!MNEMONICS.includes(mnemonic)) return p.fail(`unknown LLVM type: ${mnemonic}`, p.end - mnemonic.length);
   p.expect("<");
-  const type = BODIES[mnemonic](p);
+  const type = BODIES[mnemonic](p, open);
   p.expect(">");
   return type;
 }
 
 /** Inside an llvm type, others may drop their prefix. */
-function innerType(p: AttrParser): Type {
-  return MNEMONICS.includes(p.peekKeyword()) ? p.nested(() => parseType(p, p.keyword())!) : p.type();
+function innerType(p: AttrParser, open: OpenStructs): Type {
+  return MNEMONICS.includes(p.peekKeyword()) ? p.nested(() => parseType(p, p.keyword(), open)!) : p.type();
 }
 
-function valueType(p: AttrParser, role: string): Type {
+function valueType(p: AttrParser, open: OpenStructs, role: string): Type {
   const { at } = p;
-  const type = innerType(p);
+  const type = innerType(p, open);
   return type === voidType || type.kind === "llvm-function" ? p.fail(`invalid ${role} type: '${type}'`, at) : type;
 }
 
@@ -49,50 +51,52 @@ function size(p: AttrParser): number {
   return p.sees("-") ? p.expected("a number that is not negative") : p.integer();
 }
 
-function structBody(p: AttrParser): Type {
+function structBody(p: AttrParser, open: OpenStructs): Type {
   const name = p.sees('"') ? p.string() : undefined;
   if (name !== undefined) {
-    if (p.sees(">")) p.fail(`the struct ${quote(name)} cannot hold itself; use a pointer`);
+    // A struct that holds itself has no size, so its text is all that there is to keep.
+    if (p.sees(">") && open.includes(name)) return opaqueType(`!llvm.struct<${quote(name)}>`);
+    if (p.sees(">")) p.fail("struct without a body only allowed in a recursive struct");
     p.expect(",");
   }
   if (p.sees("opaque") && name === undefined) p.fail("only identified structs can be opaque");
   if (p.accept("opaque")) return opaqueStructType(name!);
   const packed = p.accept("packed");
   return structType(
-    p.list("(", ")", () => valueType(p, "LLVM structure element")),
+    p.list("(", ")", () => valueType(p, name === undefined ? open : [...open, name], "LLVM structure element")),
     packed,
     name,
   );
 }
 
-function functionBody(p: AttrParser): Type {
-  const result = innerType(p);
+function functionBody(p: AttrParser, open: OpenStructs): Type {
+  const result = innerType(p, open);
   const inputs: Type[] = [];
   let variadic = false;
   p.list("(", ")", () => {
     if (variadic) p.expected("')'");
     variadic = p.accept("...");
-    if (!variadic) inputs.push(valueType(p, "function argument"));
+    if (!variadic) inputs.push(valueType(p, open, "function argument"));
   });
   return llvmFunctionType(inputs, result === voidType ? [] : [result], variadic);
 }
 
-const BODIES: Record<string, (p: AttrParser) => Type> = {
+const BODIES: Record<string, (p: AttrParser, open: OpenStructs) => Type> = {
   ptr: (p) => pointerType(size(p)),
   struct: structBody,
   func: functionBody,
-  array(p) {
+  array(p, open) {
     const length = size(p);
     p.expect("x");
-    return arrayType(length, valueType(p, "array element"));
+    return arrayType(length, valueType(p, open, "array element"));
   },
-  target(p) {
+  target(p, open) {
     const name = p.string();
     const types: Type[] = [];
     const numbers: number[] = [];
     while (p.accept(",")) {
       if (p.seesNumber || numbers.length) numbers.push(size(p));
-      else types.push(innerType(p));
+      else types.push(innerType(p, open));
     }
     return targetType(name, types, numbers);
   },
