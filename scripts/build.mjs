@@ -19,9 +19,17 @@ await build({
   logLevel: "warning",
 });
 await build({
-  entryPoints: { index: "src/index.ts", webgpu: "src/runtime/webgpu/launch.ts" },
+  entryPoints: {
+    index: "src/index.ts",
+    webgpu: "src/runtime/webgpu/launch.ts",
+    node: "src/runtime/node.ts",
+    plugin: "src/plugin/index.ts",
+  },
   outdir: "dist",
   bundle: true,
+  // The entry points share one copy of the compiler, and so its classes and interned types.
+  splitting: true,
+  chunkNames: "shared/[hash]",
   format: "esm",
   target: "es2023",
   packages: "external",

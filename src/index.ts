@@ -1,11 +1,10 @@
 // The library. It runs in Node, browsers and workers; docs/library.md is its manual.
 
-// Compiling and running
-export { type Compiled, type CompileOptions, compile } from "./api/compile.ts";
+export { buildModule, type ModuleBuild } from "./api/build-module.ts";
+export { type Compilation, type Compiled, type CompileOptions, compile } from "./api/compile.ts";
 export { type InterpretOptions, interpret } from "./api/interpret.ts";
 export { type Input, type ParseOptions, parse } from "./api/parse.ts";
 export { type PassesOptions, runPasses } from "./api/run-passes.ts";
-// Reading and building IR
 export * as arith from "./dialects/arith/index.ts";
 export { Build } from "./dialects/build.ts";
 export * as cf from "./dialects/cf/index.ts";
@@ -15,11 +14,12 @@ export { dialects } from "./dialects/index.ts";
 export * as llvm from "./dialects/llvm/index.ts";
 export * as math from "./dialects/math/index.ts";
 export * as memref from "./dialects/memref/index.ts";
+export * as nc from "./dialects/nc/index.ts";
 export * as scf from "./dialects/scf/index.ts";
 export * as ub from "./dialects/ub/index.ts";
 export * as vector from "./dialects/vector/index.ts";
 export { disassemble } from "./emit/spirv/index.ts";
-export type { Interpreter } from "./interpreter/index.ts";
+export type { Interpreter, LaunchOptions, Outcome, Result } from "./interpreter/index.ts";
 export {
   type Attr,
   arrayAttr,
@@ -31,10 +31,9 @@ export {
   typeAttr,
   unitAttr,
 } from "./ir/attributes.ts";
-// Defining dialects, rules and passes
 export * as constraints from "./ir/constraints.ts";
 export { type Dict, dict } from "./ir/dict.ts";
-export { functionsIn } from "./ir/functions.ts";
+export { functionsIn, isKernel, signatureOf, symbolName } from "./ir/functions.ts";
 export type { Block, Edge, Op, Region, Use, Value } from "./ir/handles.ts";
 export type { Ir } from "./ir/ir.ts";
 export { defineOp, type OpDef, type OpSpec, Trait } from "./ir/op-def.ts";
@@ -43,10 +42,19 @@ export * as types from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
 export type { Meaning } from "./numeric/meaning.ts";
 export { passes } from "./passes/index.ts";
-export { booleanOption, definePass, integerOption, type Pass, stringOption } from "./passes/pass.ts";
-export { applyRules, type Rule, rule } from "./rewrite/rules.ts";
-export { CompileError, type Diagnostic, UsageError } from "./support/diagnostic.ts";
+export {
+  booleanOption,
+  choiceOption,
+  definePass,
+  integerOption,
+  listOption,
+  type Pass,
+  type PassContext,
+  stringOption,
+} from "./passes/pass.ts";
+export { applyRules, type Rewrite, type Rewriter, type Rule, rule } from "./rewrite/rules.ts";
+export { CompileError, type Diagnostic, formatDiagnostic, type Position, UsageError } from "./support/diagnostic.ts";
 export type { Argument, KernelReflection, Launch, Parameter, Reflection } from "./target/reflection.ts";
 export { FEATURES, type Feature, type TargetName } from "./target/target.ts";
 export { type PrintOptions, print } from "./text/printer.ts";
-export type { Dialect } from "./text/registry.ts";
+export { type Dialect, plainDialect as defineDialect } from "./text/registry.ts";

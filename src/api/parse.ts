@@ -3,13 +3,13 @@ import { dialects, registry } from "../dialects/index.ts";
 import { type ImportOptions, importLlvm } from "../import/index.ts";
 import type { Ir } from "../ir/ir.ts";
 import { verify } from "../ir/verify.ts";
-import { CompileError } from "../support/diagnostic.ts";
+import { CompileError, UsageError } from "../support/diagnostic.ts";
 import { Source } from "../support/source.ts";
 import { Parser } from "../text/parser.ts";
 import { type Dialect, Registry } from "../text/registry.ts";
 import type { ParseOptions as MlirOptions } from "../text/type-parser.ts";
 
-export type Input = string | Uint8Array | Source;
+export type Input = string | Uint8Array | ArrayBuffer | Source;
 
 export interface ParseOptions extends MlirOptions, ImportOptions {
   /** Names the input in errors. */
@@ -33,11 +33,20 @@ function languageOf(source: Source): "mlir" | "llvm" {
   return source.name.endsWith(".ll") || LLVM_START.test(source.text(0, 4096)) ? "llvm" : "mlir";
 }
 
+function sourceOf(input: Input, file = "<input>"): Source {
+  if (input instanceof Source) return input;
+  if (typeof input === "string" || ArrayBuffer.isView(input)) return new Source(file, input);
+  if (input?.byteLength === undefined) throw new UsageError("expected the input as a string or as bytes");
+  return new Source(file, new Uint8Array(input));
+}
+
 /** Reads MLIR or LLVM IR. Throws a `CompileError` if it is not valid. */
 export function parse(input: Input, options: ParseOptions = {}): Ir {
-  const source = input instanceof Source ? input : new Source(options.file ?? "<input>", input);
+  const source = sourceOf(input, options.file);
   const binary = BINARY_FORMATS.find(({ magic }) => magic.every((byte, i) => source.bytes[i] === byte));
   if (binary) throw CompileError.at({ file: source.name, line: 1, column: 1 }, `this is ${binary.advice}`);
+  if (!options.language && /\.cl?$/.test(source.name))
+    throw new UsageError(`'${source.name}' needs clang; read it with 'narrowc/node' or 'narrowc/plugin'`);
   const known = options.dialects ? new Registry([...dialects, ...options.dialects]) : registry;
   const ir =
     (options.language ?? languageOf(source)) === "llvm"

@@ -2,7 +2,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { type CompileOptions, compile } from "../api/compile.ts";
+import { type CompileOptions, compile, OUTPUT_TARGETS } from "../api/compile.ts";
 import { disassemble } from "../emit/spirv/index.ts";
 import { choose, parseFeatures, parseInteger } from "../passes/pass.ts";
 import { UsageError } from "../support/diagnostic.ts";
@@ -64,7 +64,7 @@ export async function main(args: string[]): Promise<undefined> {
   const { values: flags, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
   if (flags.help) return void console.log(HELP);
   if (!flags.target) throw new UsageError("expected --target wgsl, --target vulkan or --target opencl");
-  const target = choose(["wgsl", "vulkan", "opencl"], flags.target);
+  const target = choose(OUTPUT_TARGETS, flags.target);
   const options = { ...codeOptions(flags), target, exports: flags.export, verifyEach: flags["verify-each"] };
   const files = positionals.length ? positionals : ["-"];
   const stem = (file: string): string => basename(file, extname(file));

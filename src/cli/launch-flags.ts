@@ -1,22 +1,6 @@
 // The flags that say what to run and on what, which `run` and `check` share.
-
 import type { InterpreterOptions } from "../interpreter/index.ts";
-import { volume } from "../interpreter/invocation.ts";
-import {
-  checkArgument,
-  checkCount,
-  checkSizes,
-  type Formal,
-  formalsOf,
-  requiredWorkgroupSize,
-} from "../interpreter/signature.ts";
-import { type DataLayout, dataLayoutOf } from "../ir/data-layout.ts";
-import type { Op } from "../ir/handles.ts";
-import type { Ir } from "../ir/ir.ts";
-import { floatType, intType, scalarOf, type Type } from "../ir/types.ts";
 import { UsageError } from "../support/diagnostic.ts";
-import { DEFAULT_WORKGROUP_SIZE, type Launch, type Size3 } from "../target/reflection.ts";
-import { type Element, type Given, type Packing, parseArgument } from "./arguments.ts";
 
 /** For `parseArgs`. */
 export const LAUNCH_FLAGS = {
@@ -72,81 +56,4 @@ export function interpreterOptions(flags: LaunchFlags): InterpreterOptions {
     subgroupSize: parseAmount("--subgroup-size", flags["subgroup-size"], 1024),
     allowRaces: flags["allow-races"],
   };
-}
-
-function parseSize(flag: string, text: string | undefined): Size3 | undefined {
-  if (text === undefined) return undefined;
-  if (!/^[1-9]\d{0,9}(,[1-9]\d{0,9}){0,2}$/.test(text))
-    throw new UsageError(`${flag} takes one to three positive numbers, as in 256 or 16,16, but is given '${text}'`);
-  const [x, y = 1, z = 1] = text.split(",").map(Number);
-  return [x, y, z];
-}
-
-/** The largest divisors, x first, that together stay within the default size. */
-function dividingSize(global: Size3): Size3 {
-  let room = volume(DEFAULT_WORKGROUP_SIZE);
-  const [x, y, z] = global.map((size) => {
-    let divisor = room;
-    while (size % divisor) divisor--;
-    room = Math.floor(room / divisor);
-    return divisor;
-  });
-  return [x, y, z];
-}
-
-export function launchSizes(ir: Ir, entry: Op, flags: LaunchFlags): Pick<Launch, "global" | "local"> {
-  const stated = parseSize("--local", flags.local) ?? requiredWorkgroupSize(ir, entry);
-  const global = parseSize("--global", flags.global) ?? stated ?? [1, 1, 1];
-  const local = stated ?? dividingSize(global);
-  checkSizes(ir, entry, global, local);
-  return { global, local };
-}
-
-/** Buffers hold what the module's data layout gives an array of the element. */
-export function packingOf(layout: DataLayout): Packing {
-  return {
-    bigEndian: layout.bigEndian,
-    stride: ({ width, format }) => layout.stride(format ? floatType(format) : intType(width)),
-  };
-}
-
-/** How `--arg` spells an integer, index or float type, or the lanes of a vector of them. */
-export function elementOf(layout: DataLayout, type: Type): Element | undefined {
-  const scalar = scalarOf(type);
-  const width = layout.bitSize(scalar);
-  if (scalar.kind === "float") return { name: scalar.format.name, width, format: scalar.format };
-  const isUnsigned = scalar.kind === "index" || (scalar.kind === "int" && scalar.signedness === "u");
-  return scalar.kind === "int" || isUnsigned ? { name: `${isUnsigned ? "u" : "i"}${width}`, width } : undefined;
-}
-
-function parseFor(layout: DataLayout, formal: Formal, text: string): Given {
-  const given = parseArgument(text, packingOf(layout));
-  const { argument, element } = given;
-  if (formal.kind !== "scalar" || argument.kind === "local") return given;
-  // A struct that is passed by value may come from a file.
-  if (text.startsWith("@")) return { argument: { kind: "scalar", bytes: argument.bytes } };
-  const wanted = formal.type && elementOf(layout, formal.type);
-  if (argument.kind !== "scalar" || !wanted || (wanted.width === element!.width && wanted.format === element!.format))
-    return given;
-  throw new UsageError(
-    `it has type '${formal.type}', so write ${wanted.format ? "" : `u${wanted.width}:… or `}${wanted.name.replace(/^u/, "i")}:…`,
-  );
-}
-
-export function parseArguments(ir: Ir, entry: Op, texts: readonly string[] = []): Given[] {
-  const [formals, layout] = [formalsOf(ir, entry), dataLayoutOf(ir, entry)];
-  checkCount(ir, entry, formals, texts.length);
-  return formals.map((formal, i) => {
-    let given: Given;
-    try {
-      given = parseFor(layout, formal, texts[i]);
-    } catch (error) {
-      const shown = texts[i].length > 40 ? `${texts[i].slice(0, 40)}…` : texts[i];
-      throw error instanceof UsageError
-        ? new UsageError(`--arg '${shown}', for ${formal.label}: ${error.message}`)
-        : error;
-    }
-    checkArgument(formal, given.argument);
-    return given;
-  });
 }

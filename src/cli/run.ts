@@ -4,34 +4,34 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { compile } from "../api/compile.ts";
 import { interpret } from "../api/interpret.ts";
-import { memberType } from "../dialects/llvm/index.ts";
-import type { Result } from "../interpreter/index.ts";
+import { launchSizes, parseArguments } from "../api/launch-text.ts";
+import {
+  type Element,
+  type Packing,
+  packingOf,
+  parseElement,
+  spellResult,
+  spellValue,
+  unpackValues,
+} from "../api/values.ts";
 import { spellFloat } from "../interpreter/printing.ts";
 import { findEntry } from "../interpreter/signature.ts";
-import { type DataLayout, dataLayoutOf } from "../ir/data-layout.ts";
+import { dataLayoutOf } from "../ir/data-layout.ts";
 import { isKernel, signatureOf, symbolName } from "../ir/functions.ts";
 import type { Op } from "../ir/handles.ts";
 import { fromByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
-import { f32, type Type } from "../ir/types.ts";
+import { f32 } from "../ir/types.ts";
 import { decode } from "../numeric/float.ts";
 import { choose } from "../passes/pass.ts";
 import { type Runtime, RuntimeError } from "../runtime/runtime.ts";
 import { UsageError } from "../support/diagnostic.ts";
 import type { Launch } from "../target/reflection.ts";
 import { describeTarget } from "../target/target.ts";
-import { type Element, type Packing, parseElement, spellValue, unpackValues } from "./arguments.ts";
+import { readArgument } from "./argument-files.ts";
 import { CODE_FLAGS, codeOptions } from "./compile.ts";
 import { FileError, writeOutput } from "./io.ts";
-import {
-  elementOf,
-  interpreterOptions,
-  LAUNCH_FLAGS,
-  LAUNCH_HELP,
-  launchSizes,
-  packingOf,
-  parseArguments,
-} from "./launch-flags.ts";
+import { interpreterOptions, LAUNCH_FLAGS, LAUNCH_HELP } from "./launch-flags.ts";
 import { CLANG_FLAGS, load } from "./load.ts";
 
 const HELP = `Usage: narrowc run FILE [--on interpreter|webgpu|vulkan|opencl] [OPTIONS]
@@ -68,14 +68,6 @@ const DRIVERS = {
 } satisfies Record<string, () => Promise<Runtime>>;
 
 const OUTPUT_CHUNK = 1 << 14;
-
-function spellResult(layout: DataLayout, result: Result, type: Type): string {
-  if (Array.isArray(result))
-    return `( ${result.map((part, i) => spellResult(layout, part, memberType(type, i)!)).join(", ")} )`;
-  if (typeof result !== "bigint") return "poison" in result && result.poison ? "poison" : "undef";
-  const element = elementOf(layout, type);
-  return element ? spellValue(result, element) : `0x${result.toString(16)}`;
-}
 
 function runInInterpreter(ir: Ir, launch: Launch, flags: Flags): void {
   let pending = "";
@@ -154,7 +146,7 @@ export async function main(args: string[]): Promise<undefined> {
   const on = choose(["interpreter", "webgpu", "vulkan", "opencl"], flags.on);
   const ir = load(positionals[0], flags);
   const entry = findEntry(ir, flags.entry);
-  const given = parseArguments(ir, entry, flags.arg);
+  const given = parseArguments(ir, entry, flags.arg, readArgument);
   const launch = { ...launchSizes(ir, entry, flags), args: given.map(({ argument }) => argument) };
   const packing = packingOf(dataLayoutOf(ir, entry));
   const before = launch.args.map((arg) =>

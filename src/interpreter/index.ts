@@ -2,18 +2,26 @@
 import { signatureOf } from "../ir/functions.ts";
 import type { Op } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
-import type { Launch } from "../target/reflection.ts";
+import { UsageError } from "../support/diagnostic.ts";
+import type { Launch, Size3 } from "../target/reflection.ts";
 import { Binding, type IndefiniteBytes, type Input, type Result, toResult } from "./binding.ts";
 import { runGrid } from "./launch.ts";
 import { ALONE, Machine, type MachineOptions } from "./machine.ts";
 import { executorOf } from "./ops/index.ts";
-import { checkCount, checkSizes, type Formal, findEntry, formalsOf } from "./signature.ts";
+import { checkCount, type Formal, findEntry, formalsOf, resolveSizes } from "./signature.ts";
 
 export type { Indefinite, IndefiniteBytes, Input, Result } from "./binding.ts";
 
 export interface InterpreterOptions extends MachineOptions {
   /** The function or kernel to run. By default the only kernel, else `main`, else the only public function. */
   readonly entry?: string;
+}
+
+export interface LaunchOptions {
+  /** Invocations in all, and in one workgroup, in up to three dimensions. */
+  readonly global?: number | readonly number[];
+  readonly local?: number | readonly number[];
+  readonly args: readonly Input[];
 }
 
 export interface Outcome {
@@ -45,9 +53,8 @@ export class Interpreter {
   }
 
   /** Leaves the results in the launch's buffers. */
-  launch(launch: Launch): Outcome {
-    checkSizes(this.ir, this.entry, launch.global, launch.local);
-    return this.run(launch, launch.args);
+  launch({ global, local, args }: LaunchOptions): Outcome {
+    return this.run(resolveSizes(this.ir, this.entry, size3("global", global, 0), size3("local", local, 1)), args);
   }
 
   private run(sizes: Pick<Launch, "global" | "local">, args: readonly Input[]): Outcome {
@@ -70,4 +77,13 @@ export class Interpreter {
     this.machine = machine;
     return outcome;
   }
+}
+
+function size3(what: string, size: LaunchOptions["global"], least: number): Size3 | undefined {
+  if (size === undefined) return undefined;
+  const counts = [size].flat();
+  if (counts.length > 3 || !counts.every((count) => Number.isSafeInteger(count) && count >= least))
+    throw new UsageError(`the ${what} size must be up to three integers of at least ${least}, but is ${size}`);
+  const [x = 1, y = 1, z = 1] = counts;
+  return [x, y, z];
 }

@@ -10,8 +10,9 @@ import { Trait } from "../ir/op-def.ts";
 import { DYNAMIC, elementCount, type Type } from "../ir/types.ts";
 import { CompileError, UsageError } from "../support/diagnostic.ts";
 import { suggestion } from "../support/suggest.ts";
-import type { Argument, Size3 } from "../target/reflection.ts";
+import { type Argument, DEFAULT_WORKGROUP_SIZE, type Launch, type Size3 } from "../target/reflection.ts";
 import { LOCAL_SPACE, nameOf } from "./globals.ts";
+import { volume } from "./invocation.ts";
 import { scopeOf } from "./views.ts";
 
 export interface Formal {
@@ -138,10 +139,31 @@ export function checkArgument({ kind, label, type, least = 0, most = Infinity }:
   throw new UsageError(`${label}${what} takes ${size < least ? least : most} bytes, but is given ${size}`);
 }
 
-export function checkSizes(ir: Ir, kernel: Op, global: Size3, local: Size3): void {
+/** The largest divisors, x first, that together stay within the default size. */
+function dividingSize(global: Size3): Size3 {
+  let room = volume(DEFAULT_WORKGROUP_SIZE);
+  const [x, y, z] = global.map((size) => {
+    let divisor = room;
+    while (size % divisor) divisor--;
+    room = Math.floor(room / divisor);
+    return divisor;
+  });
+  return [x, y, z];
+}
+
+/** Fills in the sizes that are not given, and checks the rest. A launch is one workgroup by default. */
+export function resolveSizes(
+  ir: Ir,
+  kernel: Op,
+  givenGlobal?: Size3,
+  givenLocal?: Size3,
+): Pick<Launch, "global" | "local"> {
   const required = requiredWorkgroupSize(ir, kernel);
+  const global = givenGlobal ?? givenLocal ?? required ?? [1, 1, 1];
+  const local = givenLocal ?? required ?? dividingSize(global);
   if (required && `${required}` !== `${local}`)
     throw new UsageError(`${nameOf(ir, kernel)} requires workgroups of ${required}, but the local size is ${local}`);
   if (global.some((size, i) => size % local[i] !== 0))
     throw new UsageError(`the global size ${global} is not a multiple of the local size ${local}`);
+  return { global, local };
 }

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { parseArgument, spellValue, unpackValues } from "../../src/cli/arguments.ts";
+import { parseArgument, spellValue, unpackValues } from "../../src/api/values.ts";
 import { attempt, narrowc, run, scratch } from "../support/tools.ts";
 
 const SCALE = `func.func @scale(%data: memref<?xf32>, %by: f32, %unused: memref<2xi8>) attributes {gpu.kernel} {

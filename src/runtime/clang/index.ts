@@ -19,6 +19,8 @@ export interface ClangOptions {
   readonly include?: readonly string[];
   /** 0, 1, 2, 3, s or z. The default is 2. */
   readonly optimize?: string;
+  /** Hears of each header that the file includes, even if it then fails to compile. */
+  readonly onInclude?: (path: string) => void;
 }
 
 const LANGUAGES: Readonly<Record<string, readonly string[]>> = {
@@ -49,7 +51,8 @@ export function importC(path: string, options: ClangOptions & ParseOptions = {})
   return ir;
 }
 
-export function compileToLlvm(path: string, { define = [], include = [], optimize = "2" }: ClangOptions): Uint8Array {
+export function compileToLlvm(path: string, options: ClangOptions): Uint8Array {
+  const { define = [], include = [], optimize = "2", onInclude } = options;
   if (!/^[0-3sz]$/.test(optimize)) throw new UsageError(`-O takes 0, 1, 2, 3, s or z, not '${optimize}'`);
   if ([...define, ...include].includes("")) throw new UsageError("-D needs a name, and -I a folder");
   const headers = mkdtempSync(join(tmpdir(), "narrowc-"));
@@ -62,8 +65,10 @@ export function compileToLlvm(path: string, { define = [], include = [], optimiz
       `-O${optimize}`,
       ...define.map((macro) => `-D${macro}`),
       ...include.map((folder) => `-I${plainPath(folder)}`),
+      ...(onInclude ? ["-H"] : []),
       ...["-isystem", headers, plainPath(path)],
     ]);
+    for (const header of includesIn(String(stderr))) if (!header.startsWith(headers)) onInclude?.(header);
     if (status === 0) return stdout;
     const diagnostics = diagnosticsIn(String(stderr));
     if (diagnostics.length) throw new CompileError(diagnostics);
@@ -88,6 +93,11 @@ function runClang(args: readonly string[]): SpawnSyncReturns<Buffer> {
     "C and OpenCL C need clang 15 or later, and there is none on the PATH. Install it (on Debian, 'apt install clang'), " +
       "set CLANG to its path, or pass LLVM IR",
   );
+}
+
+/** `-H` lists headers after a dot for each level, with backslashes before quotes and backslashes. */
+function includesIn(report: string): string[] {
+  return Array.from(report.matchAll(/^\.+ (.+?)\r?$/gm), ([, path]) => path.replace(/\\(["\\])/g, "$1"));
 }
 
 function diagnosticsIn(report: string): Diagnostic[] {

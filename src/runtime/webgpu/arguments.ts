@@ -7,7 +7,8 @@ export class LaunchError extends Error {
 }
 
 /** An array is copied to the device, and back if the kernel writes it. A `GPUBuffer` stays where it is. */
-export type BufferArgument = ArrayBufferView | ArrayBuffer | GPUBuffer | GPUBufferBinding;
+export type BufferArgument<Elements = ArrayBufferView> =
+  Elements | Uint8Array | ArrayBuffer | GPUBuffer | GPUBufferBinding;
 /** A view gives the bytes of a vector, a struct, or a float that JavaScript lacks. */
 export type ScalarArgument = number | bigint | boolean | ArrayBufferView;
 /** The bytes of workgroup memory for a `local` parameter. */

@@ -1,11 +1,15 @@
-// Reads the values of `--arg`, and spells a buffer's contents in the same way.
+// Values as text: reads them as `--arg` gives them, and spells buffers and results in the same way.
+
+import { memberType } from "../dialects/llvm/index.ts";
+import type { Result } from "../interpreter/index.ts";
+import type { DataLayout } from "../ir/data-layout.ts";
+import { floatType, intType, scalarOf, type Type } from "../ir/types.ts";
 import { decode, fromNumber, toNumber } from "../numeric/float.ts";
 import { FLOAT_FORMATS, type FloatFormat } from "../numeric/float-format.ts";
 import { type Bits, toBits } from "../numeric/meaning.ts";
 import { UsageError } from "../support/diagnostic.ts";
 import { suggestion } from "../support/suggest.ts";
 import type { Argument } from "../target/reflection.ts";
-import { readBytes } from "./io.ts";
 
 /** The type of a scalar, or of a buffer's elements. */
 export interface Element {
@@ -32,6 +36,23 @@ const MAX_BUFFER = 2 ** 31 - 1;
 const FORMS = "expected u32:7, u64[]:1,2,3, f32[1024], @FILE or local:BYTES";
 
 const sizeOf = ({ width }: Element): number => Math.ceil(width / 8);
+
+/** Buffers hold what the module's data layout gives an array of the element. */
+export function packingOf(layout: DataLayout): Packing {
+  return {
+    bigEndian: layout.bigEndian,
+    stride: ({ width, format }) => layout.stride(format ? floatType(format) : intType(width)),
+  };
+}
+
+/** How `--arg` spells an integer, index or float type, or the lanes of a vector of them. */
+export function elementOf(layout: DataLayout, type: Type): Element | undefined {
+  const scalar = scalarOf(type);
+  const width = layout.bitSize(scalar);
+  if (scalar.kind === "float") return { name: scalar.format.name, width, format: scalar.format };
+  const isUnsigned = scalar.kind === "index" || (scalar.kind === "int" && scalar.signedness === "u");
+  return scalar.kind === "int" || isUnsigned ? { name: `${isUnsigned ? "u" : "i"}${width}`, width } : undefined;
+}
 
 export function parseElement(name: string): Element {
   const format = FLOAT_FORMATS.find((each) => each.name === name);
@@ -83,35 +104,8 @@ function packValues(
   return bytes;
 }
 
-const NPY_MAGIC = "\x93NUMPY";
-
-function parseNpy(file: Buffer, bigEndian: boolean): Given {
-  if (file.length < 12 || file.toString("latin1", 0, 6) !== NPY_MAGIC) throw new UsageError("this is not a .npy file");
-  const start = file[6] === 1 ? 10 + file.readUInt16LE(8) : 12 + file.readUInt32LE(8);
-  const header = file.toString("latin1", 10, start);
-  const [, order, kind, digits] = /'descr': *'([<>|=])([uifb])([1248])'/.exec(header) ?? [];
-  const shape = /'shape': *\(([\d, ]*)\)/.exec(header)?.[1].match(/\d+/g) ?? [];
-  if (!kind) throw new UsageError("expected a .npy array of integers, floats or booleans");
-  if (/'fortran_order': *True/.test(header))
-    throw new UsageError("the array is in Fortran order; save numpy.ascontiguousarray of it");
-  const size = Number(digits);
-  const expected = shape.reduce((product, each) => product * Number(each), size);
-  const bytes = new Uint8Array(file.subarray(start));
-  if (bytes.length !== expected)
-    throw new UsageError(`the array should have ${expected} bytes, but has ${bytes.length}`);
-  if ((order === ">") !== bigEndian)
-    for (let at = 0; at < bytes.length; at += size) bytes.subarray(at, at + size).reverse();
-  return { argument: { kind: "buffer", bytes }, element: parseElement(`${kind === "b" ? "u" : kind}${8 * size}`) };
-}
-
 /** A scalar may be a list, for a vector or struct that is passed by value. */
 export function parseArgument(text: string, { bigEndian, stride }: Packing): Given {
-  if (text.startsWith("@")) {
-    const file = Buffer.from(readBytes(text.slice(1)));
-    return text.endsWith(".npy")
-      ? parseNpy(file, bigEndian)
-      : { argument: { kind: "buffer", bytes: new Uint8Array(file) } };
-  }
   if (text.startsWith("local:")) {
     if (!/^local:[1-9]\d{0,8}$/.test(text)) throw new UsageError("expected a number of bytes after 'local:'");
     return { argument: { kind: "local", size: Number(text.slice("local:".length)) } };
@@ -148,4 +142,12 @@ export function unpackValues(bytes: Uint8Array, element: Element, { bigEndian, s
       bits = (bits << 8n) | BigInt(bytes[i * step + (bigEndian ? byte : size - 1 - byte)]);
     return BigInt.asUintN(element.width, bits);
   });
+}
+
+export function spellResult(layout: DataLayout, result: Result, type: Type): string {
+  if (Array.isArray(result))
+    return `( ${result.map((part, i) => spellResult(layout, part, memberType(type, i)!)).join(", ")} )`;
+  if (typeof result !== "bigint") return "poison" in result && result.poison ? "poison" : "undef";
+  const element = elementOf(layout, type);
+  return element ? spellValue(result, element) : `0x${result.toString(16)}`;
 }

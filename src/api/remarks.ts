@@ -1,0 +1,39 @@
+// What a compilation that succeeds has to say.
+
+import type { Ir } from "../ir/ir.ts";
+import { Trait } from "../ir/op-def.ts";
+import { scalarOf, type Type } from "../ir/types.ts";
+import type { Diagnostic } from "../support/diagnostic.ts";
+import type { Feature, Target } from "../target/target.ts";
+
+export function featureWarnings(ir: Ir, target: Target, requested: readonly Feature[] = []): Diagnostic[] {
+  const wholeFile = { file: ir.positionOf(ir.loc(ir.module)).file, line: 0, column: 0 };
+  return requested
+    .filter((feature) => !target.features.has(feature))
+    .map((feature) => ({
+      ...wholeFile,
+      severity: "warning",
+      message: `${target.name} cannot express ${feature}, so it is emulated`,
+    }));
+}
+
+function isEmulated(type: Type, { integerWidths, floatFormats }: Target): boolean {
+  if (type.kind === "int") return type.width > 1 && !integerWidths.includes(type.width);
+  return type.kind === "float" && !floatFormats.includes(type.format.name);
+}
+
+/** A note for each type that the target lacks, at the first op that computes with it. */
+export function emulationNotes(ir: Ir, target: Target): Diagnostic[] {
+  const seen = new Set<Type>();
+  const notes: Diagnostic[] = [];
+  ir.walk(ir.module, (op) => {
+    if (!ir.def(op).has(Trait.Elementwise) || !ir.isUsed(op)) return;
+    // Casts and comparisons give another type than they take.
+    for (const type of [scalarOf(ir.resultType(op)), scalarOf(ir.operandType(op, 0))]) {
+      if (seen.has(type)) continue;
+      seen.add(type);
+      if (isEmulated(type, target)) notes.push(ir.note(op, `${type} is emulated`));
+    }
+  });
+  return notes;
+}
