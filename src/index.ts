@@ -2,6 +2,7 @@
 
 export { buildModule, type ModuleBuild } from "./api/build-module.ts";
 export { type Compilation, type Compiled, type CompileOptions, compile } from "./api/compile.ts";
+export { type CheckOptions, type CheckResult, check, type Finding } from "./api/check/index.ts";
 export { type InterpretOptions, interpret } from "./api/interpret.ts";
 export { type Input, type ParseOptions, parse } from "./api/parse.ts";
 export { type PassesOptions, runPasses } from "./api/run-passes.ts";

@@ -116,7 +116,8 @@ const floatResize = onFloat((scope, type) => {
 
 const fromInteger = onFloat((scope, type) => {
   const value = scope.get(int(scope.numeric("int").width, type.lanes));
-  return scope.writer.cast(scope.random.pick(["sitofp", "uitofp"]), value, type);
+  const op = scope.random.pick(["sitofp", "uitofp"]);
+  return scope.plan.allows(op, value.type) ? scope.writer.cast(op, value, type) : value;
 });
 
 const toInteger = onFloat((scope, type) => {

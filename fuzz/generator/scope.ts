@@ -171,7 +171,7 @@ export class Scope<W extends Writer = Writer> {
     );
     if (others.length && random.oneIn(2)) {
       const bits = this.bits(random.pick(others));
-      const converts = type.format && this.plan.allows("sitofp", type) && random.oneIn(2);
+      const converts = type.format && this.plan.allows("sitofp", bits.type) && random.oneIn(2);
       return converts ? writer.cast("sitofp", bits, type) : this.bitcast(this.resize(bits, width), type);
     }
     if (lanes && (width % 8 || bitsOf(type) > 256 || random.oneIn(2)))

@@ -1,4 +1,6 @@
 // The reference interpreter. It runs IR at any stage, and stops with a located error at whatever is undefined.
+import * as llvm from "../dialects/llvm/index.ts";
+import { Trait } from "../ir/op-def.ts";
 import { signatureOf } from "../ir/functions.ts";
 import type { Op } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
@@ -32,6 +34,18 @@ export interface Outcome {
   readonly indefinite: readonly (IndefiniteBytes | undefined)[];
   /** Whether `freeze` picked a value, so that other outcomes may be just as right. */
   readonly hasFrozen: boolean;
+  /** The steps that it took, over all workgroups. */
+  readonly steps: number;
+}
+
+/** A program that counts on these would go wrong in silence without them. */
+function refuseStructors(ir: Ir): void {
+  ir.walk(ir.module, (op) => {
+    const def = ir.def(op);
+    if ((def === llvm.globalCtors || def === llvm.globalDtors) && ir.attrs(op).find("priorities", "array")?.elements.length)
+      ir.fail(op, "the interpreter does not run global constructors or destructors; call them from the entry instead");
+    return def.has(Trait.SymbolTable) ? undefined : "skip";
+  });
 }
 
 /** Runs one function, any number of times. Globals keep their values between runs, and the IR must not change. */
@@ -46,6 +60,7 @@ export class Interpreter {
   ) {
     this.entry = findEntry(ir, options.entry);
     this.formals = formalsOf(ir, this.entry);
+    refuseStructors(ir);
   }
 
   call(args: readonly Input[] = []): Outcome {
@@ -65,14 +80,18 @@ export class Interpreter {
     this.machine = undefined;
     machine.output = "";
     machine.hasFrozen = false;
+    machine.steps = 0;
+    let steps = 0;
     const outcome = machine.at(entry, () => {
       const binding = new Binding(machine, entry, formals, args);
       const returned = runGrid(machine, entry, sizes, binding.suppliers, () => {
+        steps += machine.steps;
         machine.steps = 0;
         for (const local of binding.locals) machine.globals.pointerTo(local);
       });
       const results = signatureOf(ir, entry).results.map((type, i) => toResult(machine, returned[i], type));
-      return { results, indefinite: binding.finish(), output: machine.output, hasFrozen: machine.hasFrozen };
+      const { output, hasFrozen } = machine;
+      return { results, indefinite: binding.finish(), output, hasFrozen, steps: steps + machine.steps };
     });
     this.machine = machine;
     return outcome;

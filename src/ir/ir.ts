@@ -162,6 +162,15 @@ export class Ir extends Storage {
     }
   }
 
+  /** Whether any op of the module is such. */
+  holds(isSuch: (op: Op) => boolean): boolean {
+    let found = false;
+    this.walk(this.module, (op) => {
+      found ||= isSuch(op);
+    });
+    return found;
+  }
+
   // Edits
 
   replaceUses(old: Value, replacement: Value): void {

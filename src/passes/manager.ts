@@ -7,7 +7,7 @@ import { verify } from "../ir/verify.ts";
 import { UsageError } from "../support/diagnostic.ts";
 import { MAX_NESTING } from "../support/limits.ts";
 import { suggestion } from "../support/suggest.ts";
-import { type Pass, type Step, step } from "./pass.ts";
+import { type Pass, type Step, spellStep, step } from "./pass.ts";
 
 /** Stages for each op of that name directly inside; `any` means each isolated op. */
 export interface Nested {
@@ -69,7 +69,7 @@ export function parseStep(passes: readonly Pass[], name: string, options = ""): 
       throw error instanceof UsageError ? new UsageError(`option '${option}' of '${name}': ${error.message}`) : error;
     }
   }
-  return step(pass, values);
+  return { ...step(pass, values), spell: () => spellStep(name, options) };
 }
 
 /** `builtin.module(cse, func.func(mem2reg{region-simplify=false}))`, or only what stands inside the outer parentheses. */

@@ -9,6 +9,8 @@ export interface Option<Value> {
   readonly fallback: Value;
   /** Throws a `UsageError` that says what is expected. */
   parse(text: string): Value;
+  /** What `parse` reads as this value, where that is not its string. */
+  spell?(value: Value): string;
 }
 
 export interface PassContext {
@@ -26,12 +28,17 @@ export interface Pass<Values = Record<string, unknown>> {
   readonly name: string;
   readonly summary: string;
   readonly options?: { readonly [Name in keyof Values]: Option<Values[Name]> };
+  /** Whether it may round floats differently in this program, as `narrowc check` must then allow. */
+  approximates?(ir: Ir): boolean;
   run(context: PassContext, options: Values): void;
 }
 
 /** A pass with the values of its options. */
 export interface Step {
   readonly name: string;
+  /** As in a pass pipeline. */
+  spell(): string;
+  approximates(ir: Ir): boolean;
   run(context: PassContext): void;
 }
 
@@ -39,10 +46,19 @@ export function definePass<Values = Record<string, never>>(pass: Pass<Values>): 
   return pass;
 }
 
+export const spellStep = (name: string, options: string): string => (options ? `${name}{${options}}` : name);
+
 export function step<Values>(pass: Pass<Values>, given: Partial<Values> = {}): Step {
-  const fallbacks = Object.entries<Option<unknown>>(pass.options ?? {}).map(([name, { fallback }]) => [name, fallback]);
+  const options: Record<string, Option<unknown>> = pass.options ?? {};
+  const fallbacks = Object.entries(options).map(([name, { fallback }]) => [name, fallback]);
   const values = { ...Object.fromEntries(fallbacks), ...given };
-  return { name: pass.name, run: (context) => pass.run(context, values) };
+  const spellOption = ([name, value]: [string, unknown]): string => `${name}="${options[name].spell?.(value) ?? value}"`;
+  return {
+    name: pass.name,
+    spell: () => spellStep(pass.name, Object.entries(given).map(spellOption).join(" ")),
+    approximates: pass.approximates ?? (() => false),
+    run: (context) => pass.run(context, values),
+  };
 }
 
 export function choose<Choice extends string>(choices: readonly Choice[], text: string): Choice {
@@ -92,6 +108,7 @@ export function parseFeatures(text: string): Feature[] {
 export const targetOption: Option<Target> = {
   summary: `${TARGET_NAMES.join(", ")}; native features may follow a colon, as in vulkan:int64,float16`,
   fallback: describeTarget("wgsl"),
+  spell: ({ name, features }) => `${name}:${[...features].join() || "none"}`,
   parse(text) {
     const [name, features] = text.split(":");
     return describeTarget(choose(TARGET_NAMES, name), features === undefined ? undefined : parseFeatures(features));

@@ -69,6 +69,7 @@ export const expandMath = definePass({
   name: "expand-math",
   summary: "Builds the math functions that the target lacks from those that it has",
   options: { target: targetOption },
+  approximates: (ir) => ir.holds((op) => ir.def(op) === math.sincos || ELEMENTARY.has(ir.def(op))),
   run({ ir, root }, { target }) {
     const pending: Op[] = [];
     const b = new Expanding(ir, target, new Helpers(ir));

@@ -72,6 +72,7 @@ export const preLegalizeCombine = definePass({
     disable: ruleList("rules to leave out"),
     "gains-only": booleanOption("leave out the rules that do not help `compile` for this target", false),
   },
+  approximates: (ir) => ir.holds((op) => ["fastmath", "fastmathFlags"].some((name) => ir.attrs(op).flag(name, "contract"))),
   run(context, { target, only, disable, "gains-only": gainsOnly }) {
     const isChosen = ({ name, gains }: Combine): boolean =>
       (!only.length || only.includes(name)) && !disable.includes(name) && (!gainsOnly || (gains?.(target) ?? true));
