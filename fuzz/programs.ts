@@ -135,7 +135,7 @@ export const afterPipeline = (): Campaign =>
 export const onProcessor = (): Campaign =>
   judgedBy({
     floats: ["f16", "f32", "f64"],
-    allows: (op, { width }) => !(/floordivsi|itofp/.test(op) && width > 64) && !(op === "fma" && width === 16),
+    allows: (op, { width }) => !(/floordivsi|itofp|fpto/.test(op) && width > 64) && !(op === "fma" && width === 16),
     together: 50,
     run(batch, _ir, buffers) {
       const printed = batch.language === "llvm" ? runLlvm(["lli", "-O0"], batch.host()) : runMlir(batch.host());

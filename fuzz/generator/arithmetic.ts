@@ -124,6 +124,7 @@ const toInteger = onFloat((scope, type) => {
   const { writer } = scope;
   const to = int(scope.numeric("int").width, type.lanes);
   const [op, value] = [pickOp(scope, type, "fptosi fptoui fptosi.sat fptoui.sat"), scope.get(type)];
+  if (!scope.plan.allows(op, to)) return value;
   if (op.endsWith(".sat")) return writer.cast(op, value, to);
   const { exponentBits, bias } = type.format!;
   const limit = scope.number(type, 2 ** Math.min(2 ** exponentBits - 2 - bias, to.width - Number(op === "fptosi")));

@@ -1,18 +1,20 @@
 // `narrowc check`.
 import { parseArgs } from "node:util";
 import { type CheckResult, check, DEFAULT_INPUTS, type Finding } from "../api/check/index.ts";
+import { launchSizes, parseArguments } from "../api/launch-text.ts";
 import { parse } from "../api/parse.ts";
-import { findEntry, type Formal, formalsOf } from "../interpreter/signature.ts";
+import { elementOf, packingOf, parseElement, spellValue, unpackValues } from "../api/values.ts";
+import { type Formal, findEntry, formalsOf } from "../interpreter/signature.ts";
 import { type DataLayout, dataLayoutOf } from "../ir/data-layout.ts";
 import type { Op } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { choose, parseInteger } from "../passes/pass.ts";
 import { formatDiagnostic, UsageError } from "../support/diagnostic.ts";
 import type { Argument, Launch } from "../target/reflection.ts";
-import { parseElement, spellValue, unpackValues } from "./arguments.ts";
+import { readArgument } from "./argument-files.ts";
 import { CODE_FLAGS, codeOptions } from "./compile.ts";
 import { report, writeOutput } from "./io.ts";
-import { elementOf, interpreterOptions, LAUNCH_FLAGS, LAUNCH_HELP, launchSizes, packingOf, parseArguments } from "./launch-flags.ts";
+import { interpreterOptions, LAUNCH_FLAGS, LAUNCH_HELP } from "./launch-flags.ts";
 import { CLANG_FLAGS, load } from "./load.ts";
 
 const HELP = `Usage: narrowc check FILE [--target wgsl|vulkan|opencl] [OPTIONS]
@@ -98,7 +100,7 @@ export async function main(args: string[]): Promise<number | undefined> {
   const read = (): Ir => Object.assign(parse(ir.source, { keepDetails: true }), { originalLine: ir.originalLine });
   const entry = findEntry(ir, flags.entry);
   const sizes = flags.arg || flags.global || flags.local ? launchSizes(ir, entry, flags) : undefined;
-  const given = flags.arg && parseArguments(ir, entry, flags.arg).map(({ argument }) => argument);
+  const given = flags.arg && parseArguments(ir, entry, flags.arg, readArgument).map(({ argument }) => argument);
   const result = check(read, {
     ...codeOptions(flags),
     ...interpreterOptions(flags),

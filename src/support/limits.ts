@@ -2,6 +2,8 @@
 
 /** Regions, types and attributes inside one another. */
 export const MAX_NESTING = 512;
+/** The bytes by which one type or attribute grows when the names in it are written out. */
+export const MAX_IMPLIED_BYTES = 2 ** 24;
 /** Bits of an integer that is emulated or folded. */
 export const MAX_EMULATED_WIDTH = 4096;
 /** The scalars that one vector or aggregate value may be split into. */

@@ -128,7 +128,7 @@ export class AttrParser extends TypeParser {
     const start = this.at;
     const name = this.suffixName();
     if (!name.includes(".") && !this.matches(this.end, "<")) {
-      return this.attrAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start);
+      return this.mention(this.attrAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start), start);
     }
     const parsed = this.dialectSymbol(name, start, (dialect, mnemonic) => {
       const family = this.registry.enumerations.get(`${dialect}.${mnemonic}`);

@@ -108,8 +108,16 @@ export class Parser extends AttrParser {
     if ((isType ? this.typeAliases : this.attrAliases).has(name))
       this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name}'`, start);
     this.expect("=");
-    if (isType) this.typeAliases.set(name, this.type());
-    else this.attrAliases.set(name, this.attribute());
+    if (isType)
+      this.typeAliases.set(
+        name,
+        this.defining(() => this.type()),
+      );
+    else
+      this.attrAliases.set(
+        name,
+        this.defining(() => this.attribute()),
+      );
   }
 
   private resources(): void {

@@ -1,8 +1,9 @@
 // Reads source bytes with no token objects. The MLIR parser and the LLVM IR reader both stand on it.
 
 import { SideTable } from "../ir/handles.ts";
+import type { Interned } from "../ir/interned.ts";
 import { Ascii } from "../support/ascii.ts";
-import { MAX_NESTING } from "../support/limits.ts";
+import { MAX_IMPLIED_BYTES, MAX_NESTING } from "../support/limits.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
 import type { Source } from "../support/source.ts";
 
@@ -39,6 +40,10 @@ export class Scanner {
   /** Where the last token ended. */
   end = 0;
   private depth = 0;
+  /** For the definition being read: how deep it goes, and the bytes that the names in it stand for. */
+  private deepest = 0;
+  private implied = 0;
+  private readonly extents = new Map<Interned, { readonly depth: number; readonly size: number }>();
   private readonly commentStart: number;
   private readonly words = new SequenceTable(256);
   /** Where each word first stood. */
@@ -136,10 +141,37 @@ export class Scanner {
 
   /** Guards the stack around a construct that can hold itself. */
   nested<T>(parse: () => T): T {
-    if (++this.depth > MAX_NESTING) this.fail(`nesting is deeper than the limit of ${MAX_NESTING}`);
+    if (++this.depth > this.deepest) this.reach(this.depth, this.at);
     const result = parse();
     this.depth--;
     return result;
+  }
+
+  /** Reads what a name stands for. Names inside names must not get round the limits. */
+  defining<T extends Interned>(parse: () => T): T {
+    const { at, deepest, implied } = this;
+    [this.deepest, this.implied] = [this.depth, 0];
+    const part = parse();
+    // What is printed under an alias is never written out.
+    if (part.alias) this.implied = 0;
+    if (this.implied > MAX_IMPLIED_BYTES)
+      this.fail(`this is over ${MAX_IMPLIED_BYTES} bytes long with its names written out`, at);
+    this.extents.set(part, { depth: this.deepest - this.depth, size: this.implied + this.at - at });
+    [this.deepest, this.implied] = [deepest, implied];
+    return part;
+  }
+
+  /** Gives back what `defining` has read, which the name at `at` stands for. */
+  mention<T extends Interned>(part: T, at: number): T {
+    const { depth, size } = this.extents.get(part)!;
+    this.reach(this.depth + depth, at);
+    this.implied += size;
+    return part;
+  }
+
+  private reach(depth: number, at: number): void {
+    if (depth > MAX_NESTING) this.fail(`nesting is deeper than the limit of ${MAX_NESTING}`, at);
+    this.deepest = Math.max(this.deepest, depth);
   }
 
   /** One or more items with commas between. */

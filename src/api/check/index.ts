@@ -84,7 +84,7 @@ const ALL_INPUT_STEPS = 1_000_000;
 const SLOWDOWN = 20_000;
 
 function singles(stages: readonly Stage[]): Single[] {
-  return stages.flatMap((stage) => {
+  return stages.flatMap((stage): Single[] => {
     if (!("anchor" in stage)) return [{ step: stage, stage, spelling: stage.spell() }];
     return singles(stage.stages).map(({ step, stage: inner, spelling }) => ({
       step,
@@ -149,7 +149,14 @@ class Checker {
     if (text === before) return [text, undefined];
     const subject = attempt(() => this.subjectOf(text));
     if (subject instanceof CompileError)
-      return [text, { kind: "invalid", message: `it leaves invalid IR: ${subject.diagnostics[0].message}`, launch: trials[0].launch }];
+      return [
+        text,
+        {
+          kind: "invalid",
+          message: `it leaves invalid IR: ${subject.diagnostics[0].message}`,
+          launch: trials[0].launch,
+        },
+      ];
     for (const trial of trials) {
       const problem = this.problemOn(subject, trial, isApproximate ? step.name : undefined);
       if (problem) return [text, problem];

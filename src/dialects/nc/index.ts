@@ -82,6 +82,14 @@ export const memory = defineOp("nc.memory", {
   },
   traits: Trait.Symbol,
   syntax: "$space $sym_name `:` $element attr-dict",
+  verify(ir, op) {
+    const attrs = ir.attrs(op);
+    const [initial, length] = [attrs.find("initial", "dense"), attrs.int("length")];
+    if (length !== undefined && length < 0) return "cannot have a negative length";
+    const fits =
+      !initial || (initial.type.element === attrs.typeAt("element") && `${initial.type.shape}` === `${length}`);
+    return fits ? undefined : "must have as many initial elements as its length, of its element type";
+  },
 });
 
 function access(elementType: (ir: Ir, op: Op) => Type): OpSpec["verifySymbols"] {
