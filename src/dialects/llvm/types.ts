@@ -105,7 +105,9 @@ const BODIES: Record<string, (p: AttrParser, open: OpenStructs) => Type> = {
 const FLOATS = ["bf16", "f16", "f32", "f64", "f80", "f128"];
 
 export const isFloat = (type: Type): boolean =>
-  type.kind === "float" ? FLOATS.includes(type.format.name) : String(type) === "!llvm.ppc_fp128";
+  type.kind === "float"
+    ? FLOATS.includes(type.format.name)
+    : type.kind === "opaque" && type.spelling === "!llvm.ppc_fp128";
 export const isPointer = (type: Type): boolean => type.kind === "pointer";
 export const isVector = (type: Type): boolean =>
   type.kind === "vector" && type.shape.length === 1 && isLlvmType(type.element);
