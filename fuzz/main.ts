@@ -1,4 +1,5 @@
 // `npm run fuzz`.
+import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -37,9 +38,19 @@ async function fuzz(kind: string, count: number, first: number, folder: string):
 const options = { out: { type: "string", default: "fuzz/found" } } as const;
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const requests = positionals.map((text) => /^(\w+)=(\d+)(?:@(\d+))?$/.exec(text) ?? []);
-if (requests.length && requests.every(([, kind]) => Object.hasOwn(CAMPAIGNS, kind))) {
-  for (const [, kind, count, first = "0"] of requests) await fuzz(kind, Number(count), Number(first), values.out);
-} else {
+if (!requests.length || !requests.every(([, kind]) => Object.hasOwn(CAMPAIGNS, kind))) {
   console.error(HELP);
   process.exitCode = 2;
+} else if (requests.length === 1) {
+  const [[, kind, count, first = "0"]] = requests;
+  await fuzz(kind, Number(count), Number(first), values.out);
+} else {
+  // Each driver brings its own LLVM, and two of those crash in one process.
+  for (const request of positionals) {
+    const { status, signal } = spawnSync(process.execPath, [process.argv[1], request, "--out", values.out], {
+      stdio: "inherit",
+    });
+    if (signal) console.log(`${request} ended with ${signal}`);
+    if (status !== 0) process.exitCode = 1;
+  }
 }
