@@ -2,7 +2,7 @@
 
 import * as llvm from "../dialects/llvm/index.ts";
 import { DataLayout } from "../ir/data-layout.ts";
-import { intern } from "../ir/interned.ts";
+
 import { Ir } from "../ir/ir.ts";
 import {
   arrayType,
@@ -28,8 +28,6 @@ import { Lexer } from "./lexer.ts";
 import { type Entity, Outline } from "./outline.ts";
 
 const MAX_INTEGER_WIDTH = 2 ** 23;
-/** A few named structs that each hold the last one twice make a type too large to spell or walk. */
-const MAX_NESTED_MEMBERS = 2 ** 20;
 const floatNamed = (name: string): Type => floatType(FLOAT_FORMATS.find((format) => format.name === name)!);
 const plainPointer = pointerType();
 
@@ -60,7 +58,6 @@ export class Reader extends Lexer {
   /** Set while only looking whether a type ends in `*`, since what a pointer points to may be the struct being read. */
   private skimming = false;
   private openStructs = 0;
-  private readonly nestedMembers = new Map<Type, number>();
 
   constructor(
     source: Source,
@@ -205,25 +202,17 @@ export class Reader extends Lexer {
 
   namedType(name: string, at: number): Type {
     const known = this.namedTypes.get(name);
-    if (known || this.skimming) return known ?? opaqueStructType(name);
+    if (this.skimming) return known ?? opaqueStructType(name);
+    if (known) return this.mention(known, at);
     if (this.namedTypes.has(name))
       this.fail(`the type '%${name}' holds itself; it can only hold a pointer to itself`, at);
     const entity = this.outline.types.get(name) ?? this.fail(`use of undefined type '%${name}'`, at);
     this.namedTypes.set(name, undefined);
     this.openStructs++;
-    const type = this.nested(() => this.readEntity(entity, () => this.definition(name)));
+    const type = this.readEntity(entity, () => this.defining(() => this.nested(() => this.definition(name))));
     this.openStructs--;
     this.namedTypes.set(name, type);
-    if (this.countMembers(type) > MAX_NESTED_MEMBERS)
-      this.fail(`this type has more than ${MAX_NESTED_MEMBERS} members in all; use arrays`, entity.at);
-    return type;
-  }
-
-  private countMembers(type: Type): number {
-    if (type.kind !== "struct") return type.kind === "array" ? this.countMembers(type.element) : 1;
-    return intern(this.nestedMembers, type, () =>
-      type.members.reduce((sum, member) => sum + this.countMembers(member), 1),
-    );
+    return this.mention(type, at);
   }
 
   private definition(name: string): Type {

@@ -181,7 +181,7 @@ test.each([
   ],
   [inFunction("  indirectbr ptr %p, []"), "2:3: error: 'indirectbr' is not supported"],
   ["%t = type { i8, %t }", "1:17: error: the type '%t' holds itself"],
-  [`%t0 = type { i8 }\n${doubling}`, "error: this type has more than 1048576 members"],
+  [`%t0 = type { i8 }\n${doubling}`, "bytes long with its names written out"],
   ["@g = global [2 x i32] [i32 1]", "1:23: error: expected 2 members"],
   ['target datalayout = "e-i64:x"', "1:21: error: malformed data layout: 'i64:x'"],
   [

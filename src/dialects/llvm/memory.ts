@@ -57,11 +57,12 @@ const indexList: Directive = {
   attrs: ["rawConstantIndices"],
   parse(p, state, fields) {
     const refs: ValueRef[] = [];
-    const raw = p.commaList(() => {
+    const index = (): number => {
       if (!p.sees("%")) return p.integer();
       refs.push(p.operand());
       return DYNAMIC_INDEX;
-    });
+    };
+    const raw = p.sees("]") ? [] : p.commaList(index);
     fields.setOperand("dynamicIndices", refs);
     state.set("rawConstantIndices", denseArrayAttr(i32, raw));
   },

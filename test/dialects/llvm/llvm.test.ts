@@ -39,6 +39,11 @@ testWith("mlir-opt").each([
   expect(() => read(text)).toThrow(new RegExp(`:2:\\d+: error: .*${message}`));
 });
 
+test("a getelementptr with no index reads back", () => {
+  const text = print(parse("define ptr @f(ptr %p) {\n%q = getelementptr i64, ptr %p\nret ptr %q }"));
+  expect(print(read(text))).toBe(text);
+});
+
 test("a getelementptr is an offset and scaled values", () => {
   const ir = parse(`
     define ptr @f(ptr %p, i64 %i) {
