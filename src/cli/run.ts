@@ -106,8 +106,9 @@ async function runOnDriver(
   const runtime = await open();
   try {
     const { target } = runtime;
+    const present = [...runtime.features, ...(runtime.inexact ?? [])];
     const lacking = features?.filter(
-      (feature) => !runtime.features.includes(feature) && describeTarget(target, [feature]).features.size,
+      (feature) => !present.includes(feature) && describeTarget(target, [feature]).features.size,
     );
     if (lacking?.length)
       throw new RuntimeError(`the device lacks ${lacking.join(", ")}; take that out of --features to have it emulated`);

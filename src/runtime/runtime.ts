@@ -11,6 +11,8 @@ export interface Runtime {
   readonly target: TargetName;
   /** What the device has natively. */
   readonly features: readonly Feature[];
+  /** What it also has but computes inexactly, and so is emulated unless it is asked for. */
+  readonly inexact?: readonly Feature[];
   /** Runs one kernel of WGSL text or SPIR-V words, and leaves the results in the launch's buffers. */
   launch(code: string | Uint32Array, kernel: KernelReflection, launch: Launch): Promise<void>;
   close(): void;

@@ -30,6 +30,7 @@ export enum StructureType {
   Properties2 = 1000059001,
   Float16Int8Features = 1000082000,
   SubgroupProperties = 1000094000,
+  FloatControlsProperties = 1000197000,
 }
 
 export const COMPUTE_STAGE = 0x20;

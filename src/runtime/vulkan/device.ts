@@ -20,6 +20,7 @@ export interface Device {
   readonly queue: Handle;
   readonly family: number;
   readonly features: readonly Feature[];
+  readonly inexact: readonly Feature[];
   readonly limits: Limits;
   /** The property flags of each type of memory. */
   readonly memoryTypes: readonly number[];
@@ -35,19 +36,19 @@ const DEVICE_TYPES = [2, 1, 3, 4, 0];
 
 // Vulkan answers in large structures, of which a few words matter. These are their places, in words.
 const HEADER = 4;
-const LIMITS = 74;
 enum Property {
   ApiVersion = 0,
   DeviceType = 4,
-  MaxUniformBufferRange = LIMITS + 6,
-  MaxStorageBufferRange = LIMITS + 7,
-  MaxPerStageDescriptorStorageBuffers = LIMITS + 19,
-  MaxComputeSharedMemorySize = LIMITS + 54,
-  MaxComputeWorkGroupCount = LIMITS + 55,
-  MaxComputeWorkGroupInvocations = LIMITS + 58,
-  MaxComputeWorkGroupSize = LIMITS + 59,
+  MaxUniformBufferRange = 80,
+  MaxStorageBufferRange = 81,
+  MaxPerStageDescriptorStorageBuffers = 93,
+  MaxComputeSharedMemorySize = 128,
+  MaxComputeWorkGroupCount = 129,
+  MaxComputeWorkGroupInvocations = 132,
+  MaxComputeWorkGroupSize = 133,
 }
 const CORE_FEATURES = { robustBufferAccess: 0, float64: 39, int64: 40, int16: 41 };
+const DENORM_PRESERVE_FLOAT64 = 7;
 /** More words than any of those structures has. */
 const ROOM = 256;
 const EXTENSION_BYTES = 260;
@@ -110,11 +111,23 @@ function memoryTypesOf(vk: Vulkan, physical: Handle): number[] {
   return Array.from({ length: words[0] }, (_, i) => words[1 + 2 * i]);
 }
 
+/** Vulkan lets a device flush subnormal f64 numbers, as lavapipe does. */
+function keepsSubnormals(vk: Vulkan, physical: Handle): boolean {
+  if (!hasExtension(vk, physical, "VK_KHR_shader_float_controls")) return false;
+  const { Properties2, FloatControlsProperties } = StructureType;
+  const [, controls] = ask(vk, "vkGetPhysicalDeviceProperties2", physical, Properties2, FloatControlsProperties);
+  return controls[DENORM_PRESERVE_FLOAT64] !== 0;
+}
+
+function hasExtension(vk: Vulkan, physical: Handle, name: string): boolean {
+  return vk
+    .list("vkEnumerateDeviceExtensionProperties", EXTENSION_BYTES, physical, null)
+    .some((bytes) => bytes.toString("latin1").startsWith(`${name}\0`));
+}
+
 /** What the device has, and the members of VkDeviceCreateInfo that enable it. */
 function featuresOf(vk: Vulkan, physical: Handle) {
-  const hasSmallTypes = vk
-    .list("vkEnumerateDeviceExtensionProperties", EXTENSION_BYTES, physical, null)
-    .some((bytes) => bytes.toString("latin1").startsWith(`${FLOAT16_INT8}\0`));
+  const hasSmallTypes = hasExtension(vk, physical, FLOAT16_INT8);
   const chained = hasSmallTypes ? StructureType.Float16Int8Features : undefined;
   const [core, [float16, int8]] = ask(vk, "vkGetPhysicalDeviceFeatures2", physical, StructureType.Features2, chained);
   const features = core.map((has, i) => (Object.values(CORE_FEATURES).includes(i) ? has : 0));
@@ -136,11 +149,14 @@ export function openDevice(vk: Vulkan, releases: Releases): Device {
   const info = { sType: StructureType.DeviceCreateInfo, queueCount: 1, queues, ...enabling };
   const handle = vk.handle("vkCreateDevice", physical, info, null);
   releases.add(() => vk.call("vkDestroyDevice", handle, null));
+  const present = FEATURES.filter((feature) => (feature === "subgroups" ? hasSubgroups : has[feature]));
+  const inexact = present.filter((feature) => feature === "float64" && !keepsSubnormals(vk, physical));
   return {
     handle,
     queue: vk.handle("vkGetDeviceQueue", handle, family, 0),
     family,
-    features: FEATURES.filter((feature) => (feature === "subgroups" ? hasSubgroups : has[feature])),
+    features: present.filter((feature) => !inexact.includes(feature)),
+    inexact,
     limits: limitsOf(properties),
     memoryTypes: memoryTypesOf(vk, physical),
   };

@@ -12,6 +12,7 @@ export async function openVulkan(): Promise<Runtime> {
   return {
     target: "vulkan",
     features: device.features,
+    inexact: device.inexact,
     async launch(code, kernel, launch) {
       checkLaunch(kernel, launch);
       Releases.around((releases) => new Dispatch(vk, device, releases, kernel, launch).run(code as Uint32Array));

@@ -16,6 +16,9 @@ function writeAlloca(body: KernelBody, op: Op): void {
   const count =
     llvm.constantInteger(ir, ir.operand(op, 0)) ??
     module.fail("OpenCL has no arrays of variable length; give this one a fixed size");
+  const { space } = ir.resultType(op) as PointerType;
+  if (![StorageClass.Function, StorageClass.Generic].includes(body.types.storageOf(space)))
+    module.fail(`a function's own memory cannot be in address space ${space}; compile the source for spir64`);
   const element = ir.attrs(op).typeAt("elem_type")!;
   const pointer = body.types.pointer(StorageClass.Function, count > 1 ? arrayType(count, element) : element);
   const id = module.newId();
