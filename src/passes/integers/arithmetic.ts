@@ -10,7 +10,7 @@ import type { Integers, Lowering } from "./integers.ts";
 import { lanesOf } from "./lanes.ts";
 import { addWithCarry, compare } from "./recipes/add.ts";
 import { RECIPES, type Recipe } from "./recipes/index.ts";
-import { constant, limbCount, select } from "./recipes/limbs.ts";
+import { constant, limbCount, resize, select, top } from "./recipes/limbs.ts";
 import { multiplyExtended, sumOf, type Term } from "./recipes/multiply.ts";
 import type { Limbs } from "./recipes/words.ts";
 
@@ -39,6 +39,20 @@ function onlyFeedsSum(ir: Ir, op: Op): boolean {
   return user !== undefined && meaningOf(ir.def(user)) === int.add && ir.blockOf(user) === ir.blockOf(op);
 }
 
+/** Where a sum is known to be short, as with a borrow chain written in i128, its upper limbs only repeat its sign. */
+function narrowedSum(integers: Integers, op: Op, terms: readonly Term[], count: number): Limbs {
+  const w = integers.words(integers.ir.resultType(op));
+  const needed = count > 2 ? limbCount(w, integers.known.signedBits(integers.ir.result(op))) : count;
+  if (needed === count) return sumOf(w, terms, count);
+  const low = (limbs: Limbs): Limbs => resize(w, limbs, needed);
+  const sum = sumOf(
+    w,
+    terms.map(({ value, factor }) => ({ value: low(value), factor: factor && low(factor) })),
+    needed,
+  );
+  return resize(w, sum, count, integers.known.leadingZeros(integers.ir.result(op)) ? w.word(0) : w.signFill(top(sum)));
+}
+
 /** Lowers an addition or multiplication of several limbs together with the additions around it. */
 function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recipe: Recipe): Lowering {
   const alone = byRecipe(recipe);
@@ -48,7 +62,7 @@ function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recip
     const count = limbCount(w, widthOf(ir.resultType(op)));
     if (count === 1) return alone(integers, op);
     const terms = termsOf(integers, op);
-    if (terms.length > MAX_PENDING_TERMS || !onlyFeedsSum(ir, op)) return [sumOf(w, terms, count)];
+    if (terms.length > MAX_PENDING_TERMS || !onlyFeedsSum(ir, op)) return [narrowedSum(integers, op, terms, count)];
     integers.pendingSums.set(ir.result(op), terms);
     return [NONE];
   };

@@ -32,7 +32,7 @@ export const emulateIntegers = definePass({
   },
 });
 
-function machineFor({ integerWidths, addressing }: Target): Machine {
+function machineFor({ name, integerWidths, addressing }: Target): Machine {
   const widest = Math.max(...integerWidths);
   const isShader = addressing === "logical";
   return {
@@ -40,6 +40,7 @@ function machineFor({ integerWidths, addressing }: Target): Machine {
     wordSize: (width) => (width <= 32 ? 32 : widest),
     widestUnary: isShader ? 32 : widest,
     reversesBits: isShader,
+    multipliesWide: name !== "wgsl",
     floatPieceWidth: () => 32,
     splitFloat: (build, value) =>
       [nc.lowWord, nc.highWord]

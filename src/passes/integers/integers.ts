@@ -23,6 +23,7 @@ export type Lowering = (integers: Integers, op: Op) => readonly Parts[] | undefi
 export class Integers {
   readonly ir: Ir;
   readonly build: Build;
+  readonly known: KnownBits;
   /** Sums and products that are not built yet, because the one addition that uses them can take them in. */
   readonly pendingSums = new Map<Value, readonly Term[]>();
   private readonly context: WordContext;
@@ -34,7 +35,8 @@ export class Integers {
   ) {
     this.ir = converter.ir;
     this.build = converter.build;
-    this.context = { machine, known: new KnownBits(this.ir), helpers: new Helpers(this.ir) };
+    this.known = new KnownBits(this.ir);
+    this.context = { machine, known: this.known, helpers: new Helpers(this.ir) };
   }
 
   /** Whether this is an integer, or a vector of them, of an illegal width. */

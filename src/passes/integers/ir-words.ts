@@ -53,7 +53,7 @@ export class IrWords extends Words {
     private readonly build: Build,
     readonly type: Type,
   ) {
-    super(widthOf(type));
+    super(widthOf(type), context.machine.multipliesWide);
     this.flagType = withScalar(type, i1);
     this.allOnes = toBits(-1, this.size);
   }

@@ -10,6 +10,8 @@ export interface Machine {
   /** The widest word that has `abs` and the bit counts. */
   readonly widestUnary: number;
   readonly reversesBits: boolean;
+  /** Whether one instruction gives the high word of a product. */
+  readonly multipliesWide: boolean;
   /** The bits of a float whose width is not legal for an integer, as legal integers of one type, lowest first. */
   splitFloat(build: Build, value: Value): readonly Value[];
   /** The width of those integers. */

@@ -67,6 +67,7 @@ function machineFor(size: number, inMemory: Order): Machine {
     wordSize: () => size,
     widestUnary: size,
     reversesBits: false,
+    multipliesWide: true,
     floatPieceWidth,
     splitFloat(build, value) {
       const type = build.ir.type(value);

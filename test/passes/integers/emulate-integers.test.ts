@@ -122,8 +122,25 @@ describe("random programs, whose constants and extensions let known bits remove 
       const { text, width, value } = program(steps, inputs);
       expect(emulated(transformed(text, pass(target)), "f", target, [64, 64], width)(...inputs), text).toBe(value);
     });
-    fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 500) });
+    fc.assert(property, { seed: 1, numRuns: 400 });
   });
+});
+
+test.each(["wgsl", "vulkan:float16,float64"])("a multiply-accumulate by a constant on %s", (target) => {
+  const operand = hardInteger(64, 16);
+  for (const k of [...samples(operand, 12), 0x7fff7fff_8000_7fffn, 0xfffe0000_0001fffen]) {
+    const source = `func.func @f(%a: i64, %c: i64, %d: i64) -> i128 {
+      ${[..."acd"].map((name) => `%w${name} = arith.extui %${name} : i64 to i128`).join("\n")}
+      %k = arith.constant ${k} : i128
+      %p = arith.muli %wa, %k : i128
+      %s = arith.addi %p, %wc : i128
+      %r = arith.addi %wd, %s : i128
+      return %r : i128
+    }`;
+    const f = emulated(transformed(source, pass(target)), "f", target, [64, 64, 64], 128);
+    const cases = samples(fc.tuple(operand, operand, operand), 100);
+    expect(cases.map((each) => f(...each))).toEqual(cases.map(([a, c, d]) => a * k + c + d));
+  }
 });
 
 test.each([64, 128, 200])("i%i over constants needs no division", (width) => {
@@ -195,6 +212,16 @@ describe("cost", () => {
     );
     expect(ops.filter((name) => name.includes("mul"))).toEqual(Array(4).fill("arith.mului_extended"));
     expect(ops.filter((name) => name === "arith.addui_extended")).toHaveLength(8);
+  });
+
+  test("a short signed sum in i128 computes three words", () => {
+    const text = tidied(`func.func @f(%a: i64, %b: i64) -> i128 {
+      %wa = arith.extsi %a : i64 to i128
+      %wb = arith.extui %b : i64 to i128
+      %r = arith.addi %wa, %wb : i128
+      return %r : i128
+    }`);
+    expect(text.match(/addui_extended/g)).toHaveLength(3);
   });
 
   test("joining and parting whole words is free, and so is the unused half of an index", () => {

@@ -85,15 +85,24 @@ test.each([
   expect(faults(width, size, ({ arity }) => arity === 1)).toEqual([]);
 });
 
+const EVERY_FOUR_NIBBLES = Array.from({ length: 2 ** 16 }, (_, i) => [i & 15, (i >> 4) & 15, (i >> 8) & 15, i >> 12]);
+
+test("a * b + c + d from half words, for each constant 4-bit b", () => {
+  const w = new NumberWords(4, false);
+  const wrong = EVERY_FOUR_NIBBLES.filter(([a, b, c, d]) => {
+    const terms = [{ value: [a, KNOWN], factor: [KNOWN | b, KNOWN] }, { value: [c, KNOWN] }, { value: [d, KNOWN] }];
+    return joined(w, sumOf(w, terms, 2), 8) !== a * b + c + d;
+  });
+  expect(wrong).toEqual([]);
+});
+
 test("a * b + c + d of two 2-bit words each, in four", () => {
   const w = new NumberWords(2);
   const values = everyValue(4, 2).map(({ limbs }) => [...limbs, KNOWN, KNOWN]);
-  const wrong = Array.from({ length: 2 ** 16 }, (_, i) => [i & 15, (i >> 4) & 15, (i >> 8) & 15, i >> 12]).filter(
-    ([a, b, c, d]) => {
-      const terms = [{ value: values[c] }, { value: values[a], factor: values[b] }, { value: values[d] }];
-      return joined(w, sumOf(w, terms, 4), 8) !== a * b + c + d;
-    },
-  );
+  const wrong = EVERY_FOUR_NIBBLES.filter(([a, b, c, d]) => {
+    const terms = [{ value: values[c] }, { value: values[a], factor: values[b] }, { value: values[d] }];
+    return joined(w, sumOf(w, terms, 4), 8) !== a * b + c + d;
+  });
   expect(wrong).toEqual([]);
 });
 

@@ -21,7 +21,29 @@ const MAX_UNROLLED_PAIRS = 256;
 
 /** `a * b + c + d`, which always fits two words. */
 function mulAdd(w: Words, a: Word, b: Word, c: Word, d: Word): Extended {
+  // Half words take fewer ops than flags but a longer chain of them, which pays where a constant factor saves more.
+  const hasAddend = !w.isZero(c) || !w.isZero(d);
+  if (!w.multipliesWide && hasAddend && w.known(b) !== undefined && w.activeBits(b) > 1)
+    return mulAddByHalves(w, a, b, c, d);
   return accumulate(w, accumulate(w, w.mulWide(a, b), c), d);
+}
+
+/**
+ * The same from products of half words, with no carry flag. The low halves give `a0 * b0 + c0 + d0`, which is less
+ * than a word. So it is never computed: it is what rounds the rest of the sum up to the low word, and that is known.
+ */
+function mulAddByHalves(w: Words, a: Word, b: Word, c: Word, d: Word): Extended {
+  const half = w.size / 2;
+  const lower = (word: Word): Word => w.lowBits(word, half);
+  const upper = (word: Word): Word => w.shrU(word, half);
+  const step = (x: Word, y: Word, first: Word, second: Word): Word => w.add(w.add(w.mul(x, y), first), second);
+  const low = step(a, b, c, d);
+  const first = step(upper(a), lower(b), upper(c), upper(w.xor(low, w.word(-1))));
+  // A constant with small halves cannot make the middle of the sum overflow.
+  if (Number(w.known(lower(b))) + Number(w.known(upper(b))) <= 2 ** half - 2)
+    return { low, high: w.add(w.mul(upper(a), upper(b)), upper(step(lower(a), upper(b), upper(d), first))) };
+  const second = step(lower(a), upper(b), upper(d), lower(first));
+  return { low, high: step(upper(a), upper(b), upper(first), upper(second)) };
 }
 
 function accumulate(w: Words, total: Extended, addend: Word): Extended {
@@ -30,17 +52,15 @@ function accumulate(w: Words, total: Extended, addend: Word): Extended {
   return { low: sum.low, high: w.add(total.high, w.fromFlag(sum.high)) };
 }
 
-/** Adds `digit * b + carry` into `sum` at limb `at`. The limb past the row, if there is one, must be zero so far. */
-function addRow(w: Words, sum: Word[], at: number, digit: Word, b: Limbs, carryIn: Word): void {
-  const end = Math.min(at + b.length, sum.length - 1);
+/** Adds `digit * b + carry` into `sum` from limb `at` up to `end`, and gives the carry out. */
+function addRow(w: Words, sum: Word[], at: number, end: number, digit: Word, b: Limbs, carryIn: Word): Word {
   let carry = carryIn;
   for (let i = at; i < end; i++) {
     const step = mulAdd(w, digit, b[i - at], sum[i], carry);
     sum[i] = step.low;
     carry = step.high;
   }
-  if (end === at + b.length) sum[end] = carry;
-  else if (end >= at) sum[end] = w.add(w.add(carry, sum[end]), w.mul(digit, b[end - at]));
+  return carry;
 }
 
 /** Each turn adds a row and retires the lowest limb of the sum into the place of the digit that it used. */
@@ -52,8 +72,8 @@ function multiplyInLoop(outer: Words, a: Limbs, b: Limbs): Limbs {
       [...args.slice(0, rows), ...zeros(w, factor.length), ...turns],
       (now) => isNonZero(w, now.slice(end)),
       (now) => {
-        const sum = [...now.slice(rows, end), w.word(0)];
-        addRow(w, sum, 0, now[0], factor, w.word(0));
+        const sum = now.slice(rows, end);
+        sum.push(addRow(w, sum, 0, factor.length, now[0], factor, w.word(0)));
         return [...now.slice(1, rows), ...sum, ...subtract(w, now.slice(end), constant(w, 1, turns.length))];
       },
     );
@@ -78,7 +98,17 @@ function multiplyTaking(w: Words, a: Limbs, b: Limbs, count: number, addends: Li
   if (a.length * b.length > MAX_UNROLLED_PAIRS) return resize(w, multiplyInLoop(w, a, b), count);
   const sum = resize(w, takeFitting(addends, b.length), count).slice();
   const carries = takeFitting(addends, a.length);
-  for (let i = 0; i < a.length; i++) addRow(w, sum, i, a[i], b, carries[i] ?? w.word(0));
+  const last = count - 1;
+  // The top limb needs only the low words of its products. The carries into it come last, as they are ready last.
+  const intoLast: Word[] = [];
+  for (let i = 0; i < a.length && i < count; i++) {
+    const end = Math.min(i + b.length, last);
+    const carry = addRow(w, sum, i, end, a[i], b, carries[i] ?? w.word(0));
+    if (end < last) sum[end] = carry;
+    else intoLast.push(carry);
+    if (i + b.length > last) sum[last] = w.add(sum[last], w.mul(a[i], b[last - i]));
+  }
+  for (const carry of intoLast) sum[last] = w.add(sum[last], carry);
   return sum;
 }
 

@@ -19,8 +19,11 @@ export interface Extended {
 }
 
 export abstract class Words {
-  /** `size` is the bits in a word: a power of two, at least 2. */
-  constructor(readonly size: number) {}
+  /** `size` is the bits in a word: a power of two, at least 2. Without `multipliesWide`, `mulWide` takes many ops. */
+  constructor(
+    readonly size: number,
+    readonly multipliesWide = true,
+  ) {}
 
   /** Wraps `value` to a word. */
   abstract word(value: number | bigint): Word;
