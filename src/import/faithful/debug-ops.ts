@@ -1,8 +1,10 @@
 // Keeps all debug info: locations with their scopes, and an op for each record, where mlir-translate puts it.
+
 import * as llvm from "../../dialects/llvm/index.ts";
 import { dict } from "../../ir/dict.ts";
-import type { Block, Op } from "../../ir/handles.ts";
+import type { Block, Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
 import { type LocationAttr, locationAttr } from "../../ir/location.ts";
 import { type Body, firstEdgeOrder } from "../body.ts";
 import type { Operand } from "../constants.ts";
@@ -78,7 +80,6 @@ export class DebugOps implements DebugInfo {
     this.records.clear();
   }
 
-  /** The op goes right after the definition of its operand. */
   private add({ at, before, kind, operand, variable, expression, location }: DebugRecord): void {
     const { ir } = this.body;
     // mlir-translate loses the records that stand before a call of an intrinsic.
@@ -87,7 +88,8 @@ export class DebugOps implements DebugInfo {
     if (!varInfo) return;
     const value = this.body.finalValue(operand);
     const definition = ir.definingOp(value);
-    if (definition && ir.isErased(definition)) return;
+    const place = definition && ir.isErased(definition) ? undefined : placeAfter(ir, value);
+    if (!place) return;
     const locationExpr = expression?.items.length ? expressionAttr(expression) : undefined;
     const op = ir.createOp(
       kind === "declare" ? llvm.dbgDeclare : llvm.dbgValue,
@@ -97,12 +99,18 @@ export class DebugOps implements DebugInfo {
       at,
     );
     if (location) this.state(op, this.nodes.location(location));
-    if (definition && ir.def(definition) !== llvm.invoke) {
-      ir.insert(op, ir.blockOf(definition), ir.nextOp(definition));
-      return;
-    }
-    const block = definition ? ir.target(ir.edge(definition, 0)) : ir.definingBlock(value);
-    const first = ir.firstOp(block)!;
-    ir.insert(op, block, ir.def(first) === llvm.landingpad ? ir.nextOp(first) : first);
+    ir.insert(op, ir.blockOf(place), place);
   }
+}
+
+/** The op before which a record of `value` goes. An invoke's result has no such place if its edge joins others. */
+function placeAfter(ir: Ir, value: Value): Op | undefined {
+  const definition = ir.definingOp(value);
+  if (!definition) {
+    const first = ir.firstOp(ir.definingBlock(value))!;
+    return ir.def(first) === llvm.landingpad ? ir.nextOp(first) : first;
+  }
+  if (ir.def(definition) !== llvm.invoke) return ir.nextOp(definition);
+  const normal = ir.target(ir.edge(definition, 0));
+  return ir.incoming(normal).length === 1 ? ir.lastOp(normal) : undefined;
 }
