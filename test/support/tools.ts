@@ -29,10 +29,13 @@ export const narrowc = (...args) => [process.execPath, resolve("dist/cli/main.js
 /** A driver counts as there when the variable that points to it is set. */
 const DRIVERS = { webgpu: "VK_ICD_FILENAMES", vulkan: "VK_ICD_FILENAMES", opencl: "OCL_ICD_VENDORS" };
 
-function isThere(need) {
-  if (need in DRIVERS) return Boolean(process.env[DRIVERS[need]]);
-  return PATH.split(delimiter).some((folder) => existsSync(join(folder, need)));
+export function pathOf(program) {
+  return PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
 }
+
+const isThere = (need) => Boolean(need in DRIVERS ? process.env[DRIVERS[need]] : pathOf(need));
 
 /** `test`, for tests that need outside programs or drivers. Without one they are skipped, or in CI they fail. */
 export function testWith(...needs) {
