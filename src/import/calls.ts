@@ -19,8 +19,8 @@ import type { Operand } from "./constants.ts";
 import { readFlags, typed } from "./expressions.ts";
 import { withCallAttributes } from "./faithful/function-attributes.ts";
 import type { Importer } from "./importer.ts";
-import { argumentRoles, intrinsicOp } from "./intrinsics.ts";
-import { asNode, type Node } from "./metadata.ts";
+import { argumentRoles, CONSTRAINED, intrinsicOp, unconstrainedOp } from "./intrinsics.ts";
+import { asNode, asText, type Datum } from "./metadata.ts";
 import { metadataType } from "./reader.ts";
 
 /** What follows the callee. */
@@ -28,7 +28,7 @@ interface Arguments {
   readonly operands: Operand[];
   readonly attrs: Dict[];
   /** The arguments of type `metadata`, which are not among the operands. */
-  readonly nodes: (Node | undefined)[];
+  readonly metadata: Datum[];
   readonly functionAttributes: readonly FunctionAttribute[];
   readonly bundles: readonly { readonly tag: string; readonly operands: readonly Operand[] }[];
 }
@@ -46,11 +46,11 @@ interface Opening {
 
 function readArguments(m: Importer): Arguments {
   const { p, body } = m;
-  const [operands, attrs, nodes]: [Operand[], Dict[], (Node | undefined)[]] = [[], [], []];
+  const [operands, attrs, metadata]: [Operand[], Dict[], Datum[]] = [[], [], []];
   p.list("(", ")", () => {
     if (p.acceptEllipsis()) return;
     const type = p.valueType();
-    if (type === metadataType && p.next === Ascii.Bang) nodes.push(asNode(m.metadata.operand()));
+    if (type === metadataType && p.next === Ascii.Bang) metadata.push(m.metadata.operand());
     else {
       attrs.push(readParameterAttributes(p));
       operands.push(type === metadataType ? typed(body) : body.operand(type));
@@ -61,7 +61,7 @@ function readArguments(m: Importer): Arguments {
     (keyword) => p.startsLine || keyword === "to" || m.isOpcode(keyword),
   );
   const bundle = () => ({ tag: p.string(), operands: p.list("(", ")", () => typed(body)) });
-  return { operands, attrs, nodes, functionAttributes, bundles: p.sees("[") ? p.list("[", "]", bundle) : [] };
+  return { operands, attrs, metadata, functionAttributes, bundles: p.sees("[") ? p.list("[", "]", bundle) : [] };
 }
 
 /** Makes the op with those of `given` that it has, and with the operand bundles. */
@@ -135,11 +135,12 @@ function readIntrinsic(m: Importer, opening: Opening, name: string): Value | und
   const args = readArguments(m);
   const def = intrinsicOp(name);
   if (name.startsWith("llvm.dbg."))
-    return void m.debug.record(name.slice("llvm.dbg.".length), args.operands[0], args.nodes);
-  if (def === llvm.noaliasScopeDecl) return void m.details?.declareScope(args.nodes[0]);
+    return void m.debug.record(name.slice("llvm.dbg.".length), args.operands[0], args.metadata.map(asNode));
+  if (def === llvm.noaliasScopeDecl) return void m.details?.declareScope(asNode(args.metadata[0]));
+  if (name.startsWith(CONSTRAINED) && !p.faithful) return readConstrained(m, opening, name, args);
   if ((def === llvm.lifetimeStart || def === llvm.lifetimeEnd) && args.operands.length === 2)
     return void markLifetime(m, def, args);
-  if (args.nodes.length) p.fail(`'${name}' is not supported, since it takes metadata`, m.body.at);
+  if (args.metadata.length) p.fail(`'${name}' is not supported, since it takes metadata`, m.body.at);
   let attrs = def === llvm.callIntrinsic ? opening.attrs.with("intrin", stringAttr(name)) : opening.attrs;
   const roles = argumentRoles(def, args.operands.length);
   args.operands.forEach((operand, i) => {
@@ -163,6 +164,18 @@ function readIntrinsic(m: Importer, opening: Opening, name: string): Value | und
     attrs.with("arg_attrs", attrListOf(args.attrs.filter(isOperand))),
     args,
   );
+}
+
+/** A GPU rounds to nearest and raises no exceptions, so a constrained operation that allows that is the plain one. */
+function readConstrained(m: Importer, opening: Opening, name: string, args: Arguments): Value | undefined {
+  const { p, body } = m;
+  const def = unconstrainedOp(name) ?? p.fail(`'${name}' is not supported`, body.at);
+  const modes = args.metadata.map((mode) => asText(mode) ?? "");
+  const rounding = modes.find((mode) => /^round\.(?!tonearest$|dynamic$)/.test(mode));
+  if (rounding) p.fail(`'${name}' is not supported with '${rounding}'; only rounding to nearest is`, body.at);
+  const predicates = def.attrs.get("predicate")?.enumeration;
+  const predicate = predicates?.fromValue(predicates.cases.get(modes[0]) ?? -1);
+  return emit(m, def, args.operands, opening, opening.attrs.with("predicate", predicate), args);
 }
 
 /** Before LLVM 22 a marker had a size, and took any pointer. Only one on a whole variable means anything. */

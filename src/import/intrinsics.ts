@@ -27,16 +27,28 @@ const IMMEDIATES = new Map<OpDef, readonly string[]>([
 /** The parts of a name that only say which types an intrinsic is used with. */
 const OVERLOADS = /\.(p\d|[ifva]\d|nxv\d|bf16|ppcf128|s_|sl_).*$/;
 
+export const CONSTRAINED = "llvm.experimental.constrained.";
+
 let ops: Map<string, OpDef> | undefined;
 const found = new Map<string, OpDef>();
+
+function opNamed(name: string): OpDef | undefined {
+  ops ??= new Map(opsAmong(llvm).map((def) => [def.name, def]));
+  return ops.get(name);
+}
 
 /** The op for a name such as `llvm.ctlz.i32`; `llvm.call_intrinsic` where there is none. */
 export function intrinsicOp(name: string): OpDef {
   return intern(found, name, () => {
-    ops ??= new Map(opsAmong(llvm).map((def) => [def.name, def]));
     const stem = name.slice("llvm.".length).replace(OVERLOADS, "").replace(/^va_/, "va");
-    return ops.get(`llvm.intr.${stem}`) ?? llvm.callIntrinsic;
+    return opNamed(`llvm.intr.${stem}`) ?? llvm.callIntrinsic;
   });
+}
+
+/** The intrinsic or instruction of which a `CONSTRAINED` one is the strict form. */
+export function unconstrainedOp(name: string): OpDef | undefined {
+  const stem = name.slice(CONSTRAINED.length).replace(OVERLOADS, "").replace("fcmps", "fcmp");
+  return opNamed(`llvm.intr.${stem}`) ?? opNamed(`llvm.${stem}`);
 }
 
 /** As `IMMEDIATES`, for a call with this many arguments. Before LLVM 22 masked accesses had one more. */

@@ -154,6 +154,18 @@ test.each([
   expect(imported(`@g = global ${constant}`)).toContain(`@g(${attr})`);
 });
 
+test("constrained arithmetic is the plain kind, where it rounds to nearest", () => {
+  const text = (rounding) => `
+    define i1 @f(float %a) {
+      %b = call float @llvm.experimental.constrained.fadd.f32(float %a, float 1.0, metadata !"${rounding}", metadata !"fpexcept.strict")
+      %c = call i1 @llvm.experimental.constrained.fcmps.f32(float %b, float 3.0, metadata !"olt", metadata !"fpexcept.strict")
+      ret i1 %c
+    }`;
+  const f = callable(read(text("round.dynamic")), "f");
+  expect([f(1.5), f(2)]).toEqual([[1n], [0n]]);
+  expect(() => read(text("round.upward"))).toThrow("is not supported with 'round.upward'");
+});
+
 const inFunction = (body) => `define i32 @f(i32 %a, ptr %p) {\n${body}\n}`;
 const doubling = Array.from({ length: 40 }, (_, i) => `%t${i + 1} = type { %t${i}, %t${i} }`).join("\n");
 

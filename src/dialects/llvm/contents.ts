@@ -11,11 +11,11 @@ import { fromNumber, toNumber } from "../../numeric/float.ts";
 import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
 import { constantInteger, gepDisplacement } from "./access.ts";
 import { insertelement, insertvalue } from "./aggregates.ts";
-import { addrspacecast, bitcast, inttoptr, ptrtoint } from "./arithmetic.ts";
+import { add, addrspacecast, bitcast, inttoptr, ptrtoint, sub } from "./arithmetic.ts";
 import { zero } from "./constants.ts";
 import { getelementptr } from "./memory.ts";
 import { addressof } from "./symbols.ts";
-import { memberCount, memberType } from "./types.ts";
+import { isAggregate, memberCount, memberType } from "./types.ts";
 
 /** `undefined` covers poison too. It and `zero` may stand for a whole aggregate. An `address` may have an integer type. */
 export type Contents =
@@ -31,6 +31,8 @@ function converted(bits: Bits, from: Type, to: Type): Bits {
   return toBits(from === i1 || from.kind === "float" ? bits : toSigned(bits, widthOf(from)), widthOf(to));
 }
 
+const hasMembers = (type: Type): boolean => isAggregate(type) || type.kind === "vector";
+
 function mapMembers(type: Type, each: (member: Type, index: number) => Contents | undefined): Contents | undefined {
   const members = Array.from({ length: memberCount(type) }, (_, index) => each(memberType(type, index)!, index));
   return members.includes(undefined) ? undefined : { kind: "members", type, members: members as Contents[] };
@@ -38,11 +40,10 @@ function mapMembers(type: Type, each: (member: Type, index: number) => Contents 
 
 /** The contents that the attribute of a constant or global gives to a value of `type`. */
 export function attrContents(attr: Attr, type: Type): Contents | undefined {
-  const isScalar = type.kind !== "array" && type.kind !== "vector" && type.kind !== "struct";
   switch (attr.kind) {
     case "int":
     case "float":
-      if (isScalar) return { kind: "scalar", type, bits: converted(attr.bits, attr.type, type) };
+      if (!hasMembers(type)) return { kind: "scalar", type, bits: converted(attr.bits, attr.type, type) };
       return attr.bits ? undefined : { kind: "zero", type };
     case "string":
       return mapMembers(type, (member, i) => ({ kind: "scalar", type: member, bits: attr.value.charCodeAt(i) }));
@@ -54,7 +55,7 @@ export function attrContents(attr: Attr, type: Type): Contents | undefined {
       if (attr.isSplat && !attr.bits[0]) return { kind: "zero", type };
       let next = 0;
       const fill = (part: Type): Contents | undefined =>
-        memberCount(part)
+        hasMembers(part)
           ? mapMembers(part, fill)
           : { kind: "scalar", type: part, bits: converted(attr.at(next++), attr.type.element, part) };
       return fill(type);
@@ -97,25 +98,52 @@ export function contentsOf(ir: Ir, value: Value): Contents | undefined {
   return root[0];
 }
 
-function computedContents(ir: Ir, op: Op): Contents | undefined {
+/** Constant expressions are shallow, and a function's long chains of uses are not to be followed. */
+const DEEPEST_EXPRESSION = 8;
+
+function computedContents(ir: Ir, op: Op, depth = 0): Contents | undefined {
   const [def, type] = [ir.def(op), ir.resultType(op)];
   if (def.has(Trait.Constant)) return attrContents(ir.attr(op, "value")!, type);
   if (def.has(Trait.Undefined)) return { kind: "undefined", type };
   if (def === zero) return { kind: "zero", type };
   if (def === addressof) return { kind: "address", type, symbol: ir.attrs(op).symbol("global_name")!, offset: 0 };
   const isCast = def === addrspacecast || def === ptrtoint || def === inttoptr;
-  if (def === getelementptr || isCast) return addressContents(ir, op);
-  if ((!def.meanings && def !== bitcast) || ir.resultCount(op) !== 1 || type.kind === "vector") return undefined;
-  // Constant expressions are shallow, so only direct constants are taken, and no chain of uses is followed.
-  const inputs = ir.operands(op).map((each) => (ir.constant(each) ? contentsOf(ir, each) : undefined));
-  const [a, b, c] = inputs.map((each) => (each?.kind === "scalar" ? each.bits : undefined));
-  if (inputs.some((each) => each?.kind !== "scalar")) return undefined;
-  const bits = def === bitcast ? a : evaluator(def, ir.types(ir.operands(op)), type, ir.attrs(op))(a!, b!, c!);
+  if (def === getelementptr || isCast) return addressContents(ir, op, depth);
+  const isArithmetic = (def.meanings || def === bitcast) && ir.resultCount(op) === 1 && type.kind !== "vector";
+  return isArithmetic && depth < DEEPEST_EXPRESSION ? arithmeticContents(ir, op, depth) : undefined;
+}
+
+function arithmeticContents(ir: Ir, op: Op, depth: number): Contents | undefined {
+  const [def, type] = [ir.def(op), ir.resultType(op)];
+  const inputs: Contents[] = [];
+  for (const operand of ir.operands(op)) {
+    const definition = ir.definingOp(operand);
+    const input = definition && computedContents(ir, definition, depth + 1);
+    if (!input || input.kind === "undefined" || hasMembers(input.type)) return undefined;
+    inputs.push(input);
+  }
+  if (inputs.some((input) => input.kind === "address"))
+    return def === add || def === sub ? displaced(type, def === sub, inputs) : undefined;
+  const [a, b, c] = inputs.map((input) =>
+    input.kind === "scalar" ? input.bits : toBits(0, widthOf(input.type) || 64),
+  );
+  const bits = def === bitcast ? a : evaluator(def, ir.types(ir.operands(op)), type, ir.attrs(op))(a, b, c);
   return bits === undefined ? undefined : { kind: "scalar", type, bits };
 }
 
+/** An address plus or minus a number, or the distance between two addresses in one symbol. */
+function displaced(type: Type, subtracts: boolean, [a, b]: readonly Contents[]): Contents | undefined {
+  if (a.kind !== "address") return subtracts ? undefined : displaced(type, false, [b, a]);
+  if (b.kind === "address")
+    return subtracts && a.symbol === b.symbol
+      ? { kind: "scalar", type, bits: toBits(a.offset - b.offset, widthOf(type)) }
+      : undefined;
+  const amount = b.kind === "scalar" ? Number(toSigned(b.bits, widthOf(type))) : 0;
+  return { ...a, offset: subtracts ? a.offset - amount : a.offset + amount };
+}
+
 /** Follows getelementptrs and pointer casts to a symbol or a number. */
-function addressContents(ir: Ir, last: Op): Contents | undefined {
+function addressContents(ir: Ir, last: Op, depth: number): Contents | undefined {
   const [type, layout] = [ir.resultType(last), dataLayoutOf(ir, last)];
   let offset = 0;
   let op: Op | undefined = last;
@@ -128,8 +156,8 @@ function addressContents(ir: Ir, last: Op): Contents | undefined {
     if (step?.terms.length || ir.resultType(op).kind === "vector") return undefined;
     offset += step?.offset ?? 0;
   }
-  const base = op && computedContents(ir, op);
-  if (base?.kind === "address") return { ...base, type, offset };
+  const base = op && computedContents(ir, op, depth + 1);
+  if (base?.kind === "address") return { ...base, type, offset: base.offset + offset };
   if (!base || base.kind === "undefined") return base && { kind: "undefined", type };
   const address = BigInt(base.kind === "scalar" ? base.bits : 0) + BigInt(offset);
   return address ? { kind: "scalar", type, bits: toBits(address, layout.bitSize(type)) } : { kind: "zero", type };

@@ -68,3 +68,15 @@ test.each([
   expect([...bytes]).toEqual([...first, 0, 0, 0, 0, 0, 9, 0, 0]);
   expect(relocations).toMatchObject([{ at: 4, symbol: "g", offset: 6 }]);
 });
+
+const address = (offset) => `i64 ptrtoint (ptr getelementptr (i8, ptr @g, i64 ${offset}) to i64)`;
+
+test.each([
+  ["[0 x i32] zeroinitializer", { kind: "members", members: [] }],
+  [`i64 add (i64 -4, ${address(16)})`, { kind: "address", symbol: "g", offset: 12 }],
+  [`i64 sub (${address(16)}, ${address(6)})`, { kind: "scalar", bits: 10n }],
+  [`ptr inttoptr (i64 sub (${address(16)}, i64 1) to ptr)`, { kind: "address", offset: 15 }],
+])("the initializer %s", (initializer, contents) => {
+  const ir = parse(`@g = global ${initializer}`);
+  expect(llvm.initialContents(ir, symbolsOf(ir, ir.module).get("g"))).toMatchObject(contents);
+});
