@@ -3,13 +3,20 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { compile } from "../../src/api/compile.ts";
+import { intern } from "../../src/ir/interned.ts";
 import { compileToLlvm } from "../../src/runtime/clang/index.ts";
 import { featuresOf, kernel } from "../../src/runtime/webgpu/launch.ts";
 import { launch } from "./interpret.ts";
 import { sharedDevice } from "./webgpu.ts";
 
+const compiled = new Map();
+
 /** The LLVM IR of OpenCL C, or of C. Needs clang. */
 export function llvmOf(source, { optimize = "1", extension = "cl" } = {}) {
+  return intern(compiled, `${optimize},${extension},${source}`, () => runClang(source, optimize, extension));
+}
+
+function runClang(source, optimize, extension) {
   const folder = mkdtempSync(join(tmpdir(), "narrowc-"));
   const path = join(folder, `test.${extension}`);
   try {
@@ -26,9 +33,9 @@ export const RUNNERS = {
   async webgpu(input, buffers, { entry = undefined, global = 1, local = 1 }) {
     const device = await sharedDevice();
     const features = featuresOf(device).filter((feature) => feature === "subgroups");
-    const compiled = compile(input, { target: "wgsl", entry, features, verifyEach: true });
+    const shader = compile(input, { target: "wgsl", entry, features, verifyEach: true });
     const bytes = buffers.map((each) => each.bytes ?? new Uint8Array(each.buffer, each.byteOffset, each.byteLength));
-    await kernel(compiled)(device, { global, local }, ...bytes);
+    await kernel(shader)(device, { global, local }, ...bytes);
   },
 };
 

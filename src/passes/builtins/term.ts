@@ -71,7 +71,9 @@ export class Term {
   /** `other` as a term of this type. */
   like(other: Like): Term {
     if (!(other instanceof Term)) return Term.constant(this.b, this.type, other, this.signed);
-    return other.to(this.scalar, this.signed).shapedAs(this);
+    const converted = other.to(this.scalar, this.signed).shapedAs(this);
+    if (converted.type === this.type) return converted;
+    return this.b.ir.fail(this.b.next!, `this builtin cannot combine '${this.type}' with '${other.type}'`);
   }
 
   shapedAs(model: Term): Term {

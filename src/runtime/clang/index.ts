@@ -1,5 +1,5 @@
 // Turns OpenCL C and C into IR, through the user's clang.
-import { type SpawnSyncReturns, spawnSync } from "node:child_process";
+import type { SpawnSyncReturns } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -82,6 +82,8 @@ export function compileToLlvm(path: string, options: ClangOptions): Uint8Array {
 const plainPath = (path: string): string => (/^[-@=]/.test(path) ? `./${path}` : path);
 
 function runClang(args: readonly string[]): SpawnSyncReturns<Buffer> {
+  // Loaded here, since it would slow the start of every command.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const chosen = process.env.CLANG;
   for (const command of chosen ? [chosen] : COMMANDS) {
     const result = spawnSync(command, args, { maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "pipe"] });

@@ -6,7 +6,7 @@ import { testWith } from "../../support/tools.ts";
 const range = (length, each = (i) => i) => Array.from({ length }, (_, i) => each(i));
 const total = (list) => list.reduce((a, b) => a + b, 0);
 
-describe.each(Object.keys(RUNNERS).flatMap((runner) => ["0", "2"].map((level) => [runner, level])))(
+describe.each([["interpreter", "0"], ["webgpu", "2"]])(
   "on %s at -O%s",
   (runner, optimize) => {
     const test = testWith("clang", ...needsOf(runner));

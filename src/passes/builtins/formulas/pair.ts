@@ -15,6 +15,9 @@ function highPart(x: Term): Term {
     .as(x.scalar);
 }
 
+/** A short number, unchanged, that a compiler cannot regroup with the sums around it. */
+const sealed = (x: Term): Term => x.bits().and(-2).as(x.scalar);
+
 export class Pair {
   constructor(
     readonly high: Term,
@@ -34,7 +37,7 @@ export class Pair {
 
   private static sum(large: Term, small: Term): Pair {
     const high = highPart(large.add(small));
-    return new Pair(high, large.sub(high).add(small));
+    return new Pair(high, sealed(large.sub(high)).add(small));
   }
 
   private like(other: Pair | Like): Pair {
