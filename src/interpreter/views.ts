@@ -1,21 +1,17 @@
 // Makes memrefs from their types.
 
+import { stridedLayout } from "../dialects/memref/layout.ts";
 import type { DataLayout } from "../ir/data-layout.ts";
 import { DYNAMIC, elementCount, type MemRefType } from "../ir/types.ts";
 import { type Global, LOCAL_SPACE } from "./globals.ts";
 import { Fault, type Pointer, View } from "./values.ts";
 
-const STRIDED = /^strided<\[(.*)\](?:, offset: (.*))?>$/;
-
 /** Where the elements of a memref of that type and those sizes lie. A stride that is not given is the dense one. */
 function placement(type: MemRefType, sizes: readonly number[]): Omit<View, "base"> {
-  const stated = type.layout && STRIDED.exec(String(type.layout));
-  if (stated === null) throw new Fault(`the interpreter takes only strided layouts, but this is '${type.layout}'`);
-  const given = stated?.[1].split(", ") ?? [];
-  const strides = sizes.map((_, i) =>
-    /\d/.test(given[i] ?? "") ? Number(given[i]) : elementCount(sizes.slice(i + 1)),
-  );
-  return { offset: Number(stated?.[2]) || 0, sizes, strides };
+  const stated = stridedLayout(type, sizes);
+  if (!stated) throw new Fault(`the interpreter takes only strided layouts, but this is '${type.layout}'`);
+  const strides = stated.strides.map((stride, i) => (Number.isNaN(stride) ? elementCount(sizes.slice(i + 1)) : stride));
+  return { offset: stated.offset || 0, sizes, strides };
 }
 
 /** A memref in new memory, which `allocate` gives. */

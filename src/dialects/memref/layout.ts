@@ -14,7 +14,9 @@ export function stridedLayout(type: MemRefType, sizes = type.shape): StridedLayo
   if (!sizes) return undefined;
   if (type.layout) {
     const [, strides, offset = "0"] = STRIDED.exec(String(type.layout)) ?? [];
-    return strides === undefined ? undefined : { strides: strides ? strides.split(",").map(Number) : [], offset: Number(offset) };
+    return strides === undefined
+      ? undefined
+      : { strides: strides ? strides.split(",").map(Number) : [], offset: Number(offset) };
   }
   const product = (count: number, size: number): number => (size === DYNAMIC ? Number.NaN : count * size);
   return { strides: sizes.map((_, i) => sizes.slice(i + 1).reduce(product, 1)), offset: 0 };

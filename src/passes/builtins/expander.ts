@@ -70,7 +70,8 @@ export class Expander {
   }
 
   private fits({ signature }: Builtin, inputs: readonly Type[], results: readonly Type[]): boolean {
-    const letters = (types: readonly Type[]): string => types.map((type) => LETTERS[scalarOf(type).kind] ?? "x").join("");
+    const letters = (types: readonly Type[]): string =>
+      types.map((type) => LETTERS[scalarOf(type).kind] ?? "x").join("");
     const pattern = intern(this.patterns, signature, () => new RegExp(`^${signature.replaceAll("n", "[if]")}$`));
     return pattern.test(`${letters(inputs)}>${letters(results)}`);
   }
@@ -81,7 +82,10 @@ export class Expander {
     const [given, wanted] =
       answer instanceof Term ? [[answer], [type]] : [answer, type.kind === "struct" ? type.members : []];
     if (given.length !== wanted.length || given.some((term, i) => term.type !== wanted[i]))
-      ir.fail(op, `this builtin gives '${given.map((term) => term.type).join(", ")}' here, but is declared to give '${type}'`);
+      ir.fail(
+        op,
+        `this builtin gives '${given.map((term) => term.type).join(", ")}' here, but is declared to give '${type}'`,
+      );
     if (answer instanceof Term) return void ir.replaceUses(result, answer.value);
     const insert = (whole: Value, member: Term, i: number): Value =>
       b.value(llvm.insertvalue, [whole, member.value], type, dict({ position: denseArrayAttr(i64, [i]) }));

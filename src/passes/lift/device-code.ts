@@ -5,12 +5,12 @@ import * as gpu from "../../dialects/gpu/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { denseArrayAttr, stringAttr, symbolAttr } from "../../ir/attributes.ts";
-import { dict } from "../../ir/dict.ts";
-import { SEGMENT_SIZES } from "../../ir/segments.ts";
 import { Builder } from "../../ir/builder.ts";
+import { dict } from "../../ir/dict.ts";
 import { signatureOf, symbolName, symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
+import { SEGMENT_SIZES } from "../../ir/segments.ts";
 import { i32, type MemRefType, memRefType } from "../../ir/types.ts";
 
 /** Where there is a `gpu.module`, what stands outside belongs to the host, and goes. */

@@ -92,7 +92,7 @@ export class Refusals {
     const missing = MISSING.find(([names]) => names.test(sourceName(name)));
     // With physical addressing, the rest may be linked in later.
     if (missing || this.target.addressing === "physical") return missing?.[1];
-    if (/^(printf|puts|putchar)$/.test(name)) return `${NO_PRINTING}; -D'printf(...)=0' removes the calls`;
+    if (/^(printf|puts|putchar)$/.test(name)) return `${NO_PRINTING}; '#define printf(...) 0' removes the calls`;
     if (/^(malloc|calloc|realloc|free|_Zn[wa]m)$|__rust_(de)?alloc/.test(name))
       return `${shown(name)} needs a heap, which this target does not have; use an array of fixed size or a buffer`;
     return `${shown(name)} is called but not defined, and is no builtin of type '${signatureOf(this.ir, callee)}'; define it in this file`;

@@ -41,7 +41,9 @@ test.each(["arith.minimumf", "arith.maximumf"])("%s orders zeros and passes NaN 
 });
 
 test("a format wider than f64 is refused", () => {
-  expect(() => opt(applying("math.sin", "f128"), "expand-math")).toThrow("2:8: error: 'math.sin' cannot be computed in 'f128'");
+  expect(() => opt(applying("math.sin", "f128"), "expand-math")).toThrow(
+    "2:8: error: 'math.sin' cannot be computed in 'f128'",
+  );
 });
 
 test("a builtin that is declared with vectors of two lengths is refused", () => {

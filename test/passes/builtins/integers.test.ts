@@ -121,7 +121,21 @@ describe.each(Object.keys(RUNNERS))("on %s", (runner) => {
 
   test.each(["char", "ushort", "int", "ulong"])("saturating conversions of float to %s", async (name) => {
     const type = integerType(name);
-    const sizes = [0, 0.5, 1.5, 2.5, 127.5, 128.25, 65535.5, 2 ** 31 - 128, 2 ** 31, 2 ** 63, 2 ** 64, Infinity, Number.NaN];
+    const sizes = [
+      0,
+      0.5,
+      1.5,
+      2.5,
+      127.5,
+      128.25,
+      65535.5,
+      2 ** 31 - 128,
+      2 ** 31,
+      2 ** 63,
+      2 ** 64,
+      Infinity,
+      Number.NaN,
+    ];
     const inputs = sizes.flatMap((size) => [size, -size]);
     const toEven = (x) => (Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
     const modes = { rtz: Math.trunc, rtp: Math.ceil, rtn: Math.floor, rte: toEven };

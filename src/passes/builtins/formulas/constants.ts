@@ -48,7 +48,11 @@ export function series(x: Term, reach: number, coefficient: (n: number) => numbe
   const negligible = 2 ** -(x.format.fractionBits + 2);
   let last = 0;
   while (Math.abs(coefficient(last + 1)) * reach ** (last + 1) > negligible) last++;
-  if (suitsFixedPoint(x)) return polynomial(x, Array.from({ length: last + 1 }, (_, n) => coefficient(n)));
+  if (suitsFixedPoint(x))
+    return polynomial(
+      x,
+      Array.from({ length: last + 1 }, (_, n) => coefficient(n)),
+    );
   let sum = x.like(coefficient(last));
   for (let n = last - 1; n >= 0; n--) sum = sum.mul(x).add(coefficient(n));
   return sum;

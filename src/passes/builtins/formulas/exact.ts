@@ -108,10 +108,7 @@ export function remainder(x: Term, y: Term): [Term, Term] {
   const excess = divisor.sub(rest);
   const roundsUp = rest.gt(excess).or(rest.eq(excess).and(times.and(1).ne(0)));
   const quotient = times.add(roundsUp).and(127);
-  return [
-    negateIf(x.signBit(), rest.unless(roundsUp, excess.neg())),
-    negateIf(x.signBit().xor(y.signBit()), quotient),
-  ];
+  return [negateIf(x.signBit(), rest.unless(roundsUp, excess.neg())), negateIf(x.signBit().xor(y.signBit()), quotient)];
 }
 
 /** Converts to an integer, or the nearest one that the type has. NaN gives zero. */

@@ -51,7 +51,11 @@ export function expm1(x: Term): Term {
   const [k, e] = reduceExp(x, x.like(-0));
   const power = scale(x.like(1), k);
   const far = x.apply(math.exp).sub(1);
-  return x.abs().lt(40).select(power.mul(e).add(power.sub(1)), far).unless(isZero(x), x);
+  return x
+    .abs()
+    .lt(40)
+    .select(power.mul(e).add(power.sub(1)), far)
+    .unless(isZero(x), x);
 }
 
 /** m and the i32 k such that x = m * 2^k, with m between √½ and √2. */
@@ -102,7 +106,12 @@ export function log2(x: Term): Term {
 }
 
 export function log10(x: Term): Term {
-  return onLogDomain(preciseLog(x).div(preciseLog(x.like(10))).rounded(), x);
+  return onLogDomain(
+    preciseLog(x)
+      .div(preciseLog(x.like(10)))
+      .rounded(),
+    x,
+  );
 }
 
 export function log1p(x: Term): Term {
@@ -116,9 +125,7 @@ export function log1p(x: Term): Term {
 /** |x| to a finite power. */
 function powerOfMagnitude(x: Term, power: Pair): Term {
   const extreme = x.like(0).unless(isZero(x).eq(power.high.signBit()), Infinity);
-  return expOfPair(preciseLog(x).mul(power))
-    .unless(isZero(x).or(x.isInfinite()), extreme)
-    .unless(x.isNan(), x);
+  return expOfPair(preciseLog(x).mul(power)).unless(isZero(x).or(x.isInfinite()), extreme).unless(x.isNan(), x);
 }
 
 export function pow(x: Term, y: Term): Term {

@@ -26,8 +26,14 @@ function reduceFar(x: Term): Reduced {
   const places = bias - fractionBits + window - 2;
   const twoOverPi = (1n << BigInt(POINT + places)) / halfPi();
   const table = Term.constant(x.b, intType(32 * Math.ceil(places / 32)), twoOverPi, false);
-  const below = x.bits().like(2 * bias).sub(magnitude(x).shr(fractionBits));
-  const significand = x.bits().and(leastNormalBits(x) - 1n).or(leastNormalBits(x));
+  const below = x
+    .bits()
+    .like(2 * bias)
+    .sub(magnitude(x).shr(fractionBits));
+  const significand = x
+    .bits()
+    .and(leastNormalBits(x) - 1n)
+    .or(leastNormalBits(x));
   const turns = table.shr(below.to(i32)).to(intType(window)).mul(significand.unsigned());
   const quarters = turns.add(1n << BigInt(window - 3)).shr(window - 2);
   return [quarters.to(i32, true), x.like(turns.shl(2).bits()).mul((Math.PI / 2) * 2 ** -window)];

@@ -83,12 +83,16 @@ const ORDERED: Readonly<Record<string, Builtin>> = {
   load: builtin("pi*>n", ({ result }, pointer, order) =>
     load(result, pointer, halfOrdering(orderingOf(order), "acquire")),
   ),
-  store: action("pni*", (_, pointer, value, order) => store(value, pointer, halfOrdering(orderingOf(order), "release"))),
+  store: action("pni*", (_, pointer, value, order) =>
+    store(value, pointer, halfOrdering(orderingOf(order), "release")),
+  ),
   exchange: update("xchg", orderingOf)!,
   compare_exchange_strong: compareAndUpdate,
   compare_exchange_weak: compareAndUpdate,
   flag_test_and_set: builtin("pi*>i", ({ b, result }, pointer, order) =>
-    readModifyWrite("xchg", pointer, Term.constant(b, i32, 1), orderingOf(order)).ne(0).to(result),
+    readModifyWrite("xchg", pointer, Term.constant(b, i32, 1), orderingOf(order))
+      .ne(0)
+      .to(result),
   ),
   flag_clear: action("pi*", ({ b }, pointer, order) =>
     store(Term.constant(b, i32, 0), pointer, halfOrdering(orderingOf(order), "release")),

@@ -10,7 +10,8 @@ import { builtin, pattern } from "./builtin.ts";
 const DIRECTED = { rtz: "toward_zero", rtp: "upward", rtn: "downward" } as const;
 const TO_INTEGER = { rte: math.roundeven, rtp: math.ceil, rtn: math.floor };
 
-const isDirected = (rounding: string | undefined): rounding is keyof typeof DIRECTED => !!rounding && rounding !== "rte";
+const isDirected = (rounding: string | undefined): rounding is keyof typeof DIRECTED =>
+  !!rounding && rounding !== "rte";
 
 /** `rounding` is OpenCL's suffix. */
 export function convertFloat(x: Term, scalar: FloatType, rounding?: string): Term {

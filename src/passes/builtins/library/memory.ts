@@ -1,13 +1,14 @@
 // Vector loads and stores, copies by a workgroup, and the memory functions of the C library.
-import * as llvm from "../../../dialects/llvm/index.ts";
+
 import type { Build } from "../../../dialects/build.ts";
-import { symbolsOf } from "../../../ir/functions.ts";
-import type { Value } from "../../../ir/handles.ts";
-import { AddressSpace } from "../../memory/spaces.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
 import { boolAttr, intAttr, opaqueAttr, stringAttr, symbolAttr, typeAttr } from "../../../ir/attributes.ts";
 import { dict, noAttrs } from "../../../ir/dict.ts";
+import { symbolsOf } from "../../../ir/functions.ts";
+import type { Value } from "../../../ir/handles.ts";
 import type { OpDef } from "../../../ir/op-def.ts";
 import { f16, f32, i8, i32, i64, pointerType, scalarOf, type Type, widthOf, withScalar } from "../../../ir/types.ts";
+import { AddressSpace } from "../../memory/spaces.ts";
 import type { Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, type Call, pattern, table } from "./builtin.ts";
 import { convertFloat } from "./conversions.ts";

@@ -49,7 +49,11 @@ const SUBGROUP_SCOPE = 3;
 const memoryOf = (semantics: Term): number => (constantOr(semantics, -1) >> 8) & ALL_MEMORY;
 
 /** `original`, on the arguments that `adapt` makes of this one's. */
-function adapted(original: Builtin | undefined, signature: string | undefined, adapt: (args: Term[]) => Term[]): Builtin | undefined {
+function adapted(
+  original: Builtin | undefined,
+  signature: string | undefined,
+  adapt: (args: Term[]) => Term[],
+): Builtin | undefined {
   return original && builtin(signature ?? original.signature, (call, ...args) => original.expand(call, ...adapt(args)));
 }
 
