@@ -36,9 +36,6 @@ export const EXPORT = "nc.export";
 export const PARAMETER_NAME = "nc.name";
 export const PARAMETER_TYPE = "nc.type";
 
-/** On the first part of an exported function's parameter or result: the bits of the integer that the parts hold. */
-export const EMULATED_WIDTH = "nc.width";
-
 export const space = new Enumeration({
   cases: [
     /** A buffer parameter, at `binding`. Its length is known only at run time. */

@@ -3,8 +3,6 @@ import { Build } from "../../dialects/build.ts";
 import * as cf from "../../dialects/cf/index.ts";
 import * as func from "../../dialects/func/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
-import { intAttr } from "../../ir/attributes.ts";
-import { type AttrList, attrListOf, attrsAt, functionsIn, signatureOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
@@ -81,7 +79,6 @@ class TargetIntegers implements Conversion {
   }
 
   run(root: Op): void {
-    for (const each of functionsIn(this.ir, root)) if (this.ir.attr(each, nc.EXPORT)) this.noteWidths(each);
     openCountedLoops(this.integers, root);
     this.integers.converter.run(root);
   }
@@ -106,19 +103,5 @@ class TargetIntegers implements Conversion {
     if (type === i1) return meaning !== int.compare || !/^(eq|ne)$/.test(ir.attrs(op).keyword("predicate")!);
     if (!UNARY.has(meaning)) return !ON_ANY_WORD.has(meaning);
     return this.target.addressing === "logical" ? type !== i32 : meaning === int.reverseBits;
-  }
-
-  /** Tells the emitter which of an exported function's parameters and results belong together. */
-  private noteWidths(exported: Op): void {
-    const note = (list: AttrList, types: readonly Type[]): void => {
-      const widthAttr = (type: Type) => (this.integers.isEmulated(type) ? intAttr(i32, widthOf(type)) : undefined);
-      const dicts = types.map((type, i) =>
-        attrsAt(this.ir, exported, list, i).with(nc.EMULATED_WIDTH, widthAttr(type)),
-      );
-      this.ir.setAttr(exported, list, attrListOf(dicts));
-    };
-    const { inputs, results } = signatureOf(this.ir, exported);
-    note("arg_attrs", inputs);
-    note("res_attrs", results);
   }
 }

@@ -34,6 +34,9 @@ export interface WordContext {
   readonly helpers: Helpers;
 }
 
+/** WGSL and SPIR-V allow no more, so a helper that would take more is written out where it is called. */
+const MAX_PARAMETERS = 255;
+
 const PREDICATE_ATTRS = new Map(
   int.PREDICATES.map((predicate) => [predicate, noAttrs.with("predicate", arith.integerPredicate.of(predicate))]),
 );
@@ -203,6 +206,7 @@ export class IrWords extends Words {
 
   private call(name: string, args: Limbs, body: (w: Words, args: Limbs) => Limbs): Limbs {
     const scalar = scalarOf(this.type);
+    if (args.length > MAX_PARAMETERS) return body(new IrWords(this.context, this.build, scalar), args);
     return this.context.helpers.call(this.build, `${name}_on_${scalar}`, args, (build, parameters) =>
       body(new IrWords(this.context, build, scalar), parameters),
     );

@@ -248,6 +248,11 @@ describe("cost", () => {
     expect(opsIn(text)).toEqual(["arith.addi", "arith.muli", "arith.andi", "arith.shrui"]);
   });
 
+  test("no helper takes more parameters than a shader may", () => {
+    expect(tidied(binary("%r = arith.muli %a, %b : i4064", "i4064"))).toContain("call @mul_");
+    expect(tidied(binary("%r = arith.muli %a, %b : i4096", "i4096"))).not.toContain("call");
+  });
+
   test("a quotient and its remainder share one call", () => {
     const text = tidied(
       binary("%q = arith.divui %a, %b : i64\n%m = arith.remui %a, %b : i64\n%r = arith.xori %q, %m : i64"),
