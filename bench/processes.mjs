@@ -1,14 +1,17 @@
 // Times narrowc beside LLVM 22 as whole processes, pair by pair, with their peak memory. Needs GNU time.
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as inputs from "./inputs.mjs";
+import { llvmTool, median, pathOf } from "./support.mjs";
+
+export const title = "whole processes, beside LLVM 22";
 
 const MB = 1e6;
 const opt = (...flags) => ({ ours: ["opt", ...flags], theirs: ["mlir-opt", ...flags], extension: ".mlir" });
 
-export const WORKLOADS = [
+const WORKLOADS = [
   { name: "parse, verify, print, 10 MB", input: (seed) => inputs.mixed(10 * MB, seed), ...opt() },
   { name: "sroa and mem2reg, 14 MB", input: (seed) => inputs.slots(14 * MB, seed), ...opt("--sroa", "--mem2reg") },
   { name: "mem2reg, 20,000 blocks", input: (seed) => inputs.manyBlocks(20_000, seed), ...opt("--mem2reg") },
@@ -27,7 +30,7 @@ export const WORKLOADS = [
   { name: "opt, 100 ops", input: (seed) => inputs.wide(100, seed), ...opt(), pairs: 21 },
 ];
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const CASES = Object.fromEntries(WORKLOADS.map((workload) => [workload.name, workload]));
 
 function measure(command) {
   // Node reads extra certificates at start, which takes longer than a small job.
@@ -38,19 +41,17 @@ function measure(command) {
   return { ms: performance.now() - start, megabytes: Number(stderr.trim().split("\n").at(-1)) / 1024 };
 }
 
-export function compare({ name, input, ours, theirs: [tool, ...flags], extension, pairs = 7 }, seed) {
+function compare({ input, ours, theirs: [tool, ...flags], extension, pairs = 7 }, seed) {
   const folder = mkdtempSync(join(tmpdir(), "narrowc-bench-"));
   const files = [join(folder, `input${extension}`), "-o", join(folder, "output")];
-  const llvm = execFileSync("llvm-config-22", ["--bindir"], { encoding: "utf8" }).trim();
   try {
     writeFileSync(files[0], input(seed));
     const runs = Array.from({ length: pairs }, () => [
-      measure([process.execPath, "dist/cli/main.js", ...ours, ...files]),
-      measure([join(llvm, tool), ...flags, ...files]),
+      measure([process.execPath, pathOf("dist/cli/main.js"), ...ours, ...files]),
+      measure([llvmTool(tool), ...flags, ...files]),
     ]);
     const typical = (figure, digits) => Number(median(runs.map(([a, b]) => figure(a, b))).toFixed(digits));
     return {
-      work: name,
       "narrowc ms": typical((a) => a.ms, 0),
       "LLVM ms": typical((_, b) => b.ms, 0),
       "times as fast": typical((a, b) => b.ms / a.ms, 2),
@@ -61,3 +62,5 @@ export function compare({ name, input, ours, theirs: [tool, ...flags], extension
     rmSync(folder, { recursive: true });
   }
 }
+
+export const run = (cases, { seed }) => cases.map(([name, workload]) => [name, compare(workload, Number(seed))]);

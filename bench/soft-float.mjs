@@ -1,120 +1,18 @@
-// `node bench/soft-float.mjs [--only REGEX]`: what each software f64 op costs on WebGPU, beside native f32.
-import { parseArgs } from "node:util";
-import { create } from "webgpu";
-import { compile } from "../dist/index.js";
-import { kernel, requestDevice } from "../dist/webgpu.js";
-import { median } from "./processes.mjs";
+// What each software f64 op costs on WebGPU, beside native f32.
+import { compile } from "narrowc";
+import { kernel } from "narrowc/webgpu";
+import { FLOAT_FUNCTIONS, FLOAT_OPS, nanoseconds, SIZES } from "./one-op.mjs";
+import { inTurn, short, withWebGpu } from "./support.mjs";
 
-const INVOCATIONS = 16_384;
-/** A run is lengthened until it takes this long, so that launching it costs next to nothing. */
-const LEAST_MS = 50;
-const RUNS = 3;
+export const title = "software f64 on WebGPU, beside native f32";
+export const CASES = { ...FLOAT_OPS, ...FLOAT_FUNCTIONS };
 
-const FORMATS = {
-  f32: { bits: "i32", fraction: "0x7fffff", two: "0x40000000" },
-  f64: { bits: "i64", fraction: "0xfffffffffffff", two: "0x4000000000000000" },
-};
-
-const plain = (op) => (type) => `%r = ${op} : ${type}`;
-
-/** Each gives `%r` from `%x` and `%y`, which lie between 2 and 4. */
-const OPS = {
-  "loop alone": plain("arith.negf %x"),
-  add: plain("arith.addf %x, %y"),
-  sub: plain("arith.subf %x, %y"),
-  mul: plain("arith.mulf %x, %y"),
-  div: plain("arith.divf %x, %y"),
-  rem: plain("arith.remf %x, %y"),
-  sqrt: plain("math.sqrt %x"),
-  fma: plain("math.fma %x, %y, %x"),
-  compare: (type) => `%less = arith.cmpf olt, %x, %y : ${type}\n%r = arith.select %less, %x, %y : ${type}`,
-  min: plain("arith.minnumf %x, %y"),
-  max: plain("arith.maxnumf %x, %y"),
-  floor: plain("math.floor %x"),
-  ceil: plain("math.ceil %x"),
-  trunc: plain("math.trunc %x"),
-  round: plain("math.round %x"),
-  rint: plain("math.roundeven %x"),
-  "to i32 and back": (type) => `%n = arith.fptosi %x : ${type} to i32\n%r = arith.sitofp %n : i32 to ${type}`,
-  "to bf16 and back": (type) => `%n = arith.truncf %x : ${type} to bf16\n%r = arith.extf %n : bf16 to ${type}`,
-};
-
-const FUNCTIONS = {
-  exp: plain("math.exp %x"),
-  log: plain("math.log %x"),
-  pow: plain("math.powf %x, %y"),
-  sin: plain("math.sin %x"),
-  cos: plain("math.cos %x"),
-};
-
-/** Short ops are repeated in each turn of the loop, which would otherwise cost more than they do. */
-const stepsFor = (name) => (name in OPS ? 8 : 1);
-
-/** Each step takes its operands from the bits of the last results, so that no driver can skip or hoist the op. */
-function chain(type, op, steps) {
-  const { bits, fraction, two } = FORMATS[type];
-  const operand = (name, source) => `%${name}_fraction = arith.andi ${source}, %fraction : ${bits}
-    %${name}_bits = arith.ori %${name}_fraction, %two : ${bits}
-    %${name} = arith.bitcast %${name}_bits : ${bits} to ${type}`;
-  const call = (_, i) => `%v${i + 2} = func.call @step(%v${i + 1}, %v${i}) : (${bits}, ${bits}) -> ${bits}`;
-  return `func.func private @step(%last: ${bits}, %before: ${bits}) -> ${bits} {
-    %fraction = arith.constant ${fraction} : ${bits}
-    %two = arith.constant ${two} : ${bits}
-    ${operand("x", "%last")}
-    ${operand("y", "%before")}
-    ${op(type)}
-    %result = arith.bitcast %r : ${type} to ${bits}
-    %mixed = arith.addi %result, %before : ${bits}
-    return %mixed : ${bits}
-  }
-  func.func @chain(%data: !llvm.ptr<1>, %turns: i32) attributes {gpu.kernel} {
-    %zero = arith.constant 0 : i32
-    %one = arith.constant 1 : i32
-    %id = nc.work_item global_id 0 : i32
-    %cell = llvm.getelementptr %data[%id] : (!llvm.ptr<1>, i32) -> !llvm.ptr<1>, ${bits}
-    %seed = llvm.load %cell : !llvm.ptr<1> -> ${bits}
-    cf.br ^turn(%zero, %seed, %seed : i32, ${bits}, ${bits})
-  ^turn(%turn: i32, %v0: ${bits}, %v1: ${bits}):
-    ${Array.from({ length: steps }, call).join("\n")}
-    %next = arith.addi %turn, %one : i32
-    %more = arith.cmpi ult, %next, %turns : i32
-    cf.cond_br %more, ^turn(%next, %v${steps}, %v${steps + 1} : i32, ${bits}, ${bits}), ^done
-  ^done:
-    llvm.store %v${steps + 1}, %cell : ${bits}, !llvm.ptr<1>
-    return
-  }`;
+export function run(cases) {
+  return withWebGpu((device) => {
+    const load = (text) => kernel(compile(text, { target: "wgsl", features: [] })).bind(undefined, device, SIZES);
+    return inTurn(cases, async ([name, op]) => {
+      const [single, double] = await inTurn(["f32", "f64"], (type) => nanoseconds(load, type, op));
+      return [name, { "f32 ns": short(single), "software f64 ns": short(double), ratio: short(double / single) }];
+    });
+  });
 }
-
-async function nanoseconds(device, type, op, steps) {
-  const run = kernel(compile(chain(type, op, steps), { target: "wgsl", features: [] }));
-  const data = Uint32Array.from({ length: 2 * INVOCATIONS }, (_, i) => Math.imul(i + 1, 0x9e3779b9));
-  const time = async (turns) => {
-    const start = performance.now();
-    await run(device, { global: INVOCATIONS, local: 64 }, data, turns);
-    return performance.now() - start;
-  };
-  // The first launch compiles the shader.
-  await time(1);
-  let turns = 4;
-  while (turns < 2 ** 15 && (await time(turns)) < LEAST_MS) turns *= 2;
-  const times = [];
-  for (let i = 0; i < RUNS; i++) times.push(await time(turns));
-  return (1e6 * median(times)) / (turns * steps * INVOCATIONS);
-}
-
-const { values } = parseArgs({ options: { only: { type: "string", default: "" } } });
-// Node crashes if this is collected while a device is in use.
-globalThis.gpu = create([]);
-const device = await requestDevice(globalThis.gpu);
-const rows = {};
-for (const [name, op] of Object.entries({ ...OPS, ...FUNCTIONS }).filter(([each]) =>
-  new RegExp(values.only).test(each),
-)) {
-  const single = await nanoseconds(device, "f32", op, stepsFor(name));
-  const double = await nanoseconds(device, "f64", op, stepsFor(name));
-  const short = (number) => Number(number.toPrecision(3));
-  rows[name] = { "f32, ns": short(single), "software f64, ns": short(double), ratio: short(double / single) };
-}
-console.log(device.adapterInfo.description);
-console.table(rows);
-device.destroy();

@@ -7,6 +7,7 @@ import type { TargetName } from "../target/target.ts";
 import { type ClangOptions, importC, needsClang } from "./clang/index.ts";
 
 export { RuntimeError } from "./runtime.ts";
+export { openVulkan } from "./vulkan/index.ts";
 export { openDevice } from "./webgpu/index.ts";
 export type { ClangOptions };
 
