@@ -6,7 +6,7 @@ import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { i32, scalarOf } from "../../ir/types.ts";
+import { i32 } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { demangle, type SourceType } from "./demangle.ts";
@@ -83,24 +83,32 @@ class Lowering {
     const name = ir.attrs(address).symbol("global_name")!;
     const query = plainBuiltins(name);
     if (!query) return;
-    const layout = dataLayoutOf(ir, address);
-    const pointers: [Value, number][] = [[ir.result(address), 0]];
-    for (const [pointer, offset] of pointers) {
+    const pointers: [Value, Op[]][] = [[ir.result(address), []]];
+    for (const [pointer, steps] of pointers) {
       for (const user of ir.uses(pointer).map((use) => ir.user(use))) {
         const def = ir.def(user);
-        const step = def === llvm.getelementptr ? llvm.gepDisplacement(ir, user, layout) : undefined;
-        if (def === llvm.addrspacecast || def === llvm.bitcast || step?.terms.length === 0)
-          pointers.push([ir.result(user), offset + (step?.offset ?? 0)]);
-        else if (def !== llvm.load || !this.read(user, query, offset / layout.stride(scalarOf(ir.resultType(user)))))
-          ir.fail(user, `the builtin variable '${name}' can only be loaded, whole or at a constant index`);
+        if (def === llvm.getelementptr) pointers.push([ir.result(user), [...steps, user]]);
+        else if (def === llvm.addrspacecast || def === llvm.bitcast) pointers.push([ir.result(user), steps]);
+        else if (def !== llvm.load || !this.read(user, query, steps))
+          ir.fail(user, `the builtin variable '${name}' can only be loaded`);
       }
     }
     for (const [pointer] of pointers.reverse()) ir.erase(ir.definingOp(pointer)!);
   }
 
-  private read(load: Op, query: Builtin, dimension: number): boolean {
-    const isOneOfThree = query.signature !== ">i" && this.ir.resultType(load).kind !== "vector";
-    const lane = builtin(">i", (call) => query.expand(call, Term.constant(call.b, i32, Math.floor(dimension))));
-    return this.expander.expand(load, isOneOfThree ? lane : query, []);
+  /** `steps` are the getelementptrs on the way, which pick a dimension. */
+  private read(load: Op, query: Builtin, steps: readonly Op[]): boolean {
+    const { ir, expander } = this;
+    if (query.signature === ">i" || ir.resultType(load).kind === "vector") return expander.expand(load, query, []);
+    const layout = dataLayoutOf(ir, load);
+    const lane = builtin(">i", (call) => {
+      let bytes = Term.constant(call.b, i32, 0);
+      for (const { offset, terms } of steps.map((step) => llvm.gepDisplacement(ir, step, layout))) {
+        const scaled = terms.map(({ value, stride }) => bytes.like(bytes.with(value)).mul(stride));
+        bytes = scaled.reduce((sum, term) => sum.add(term), bytes.add(offset));
+      }
+      return query.expand(call, bytes.unsigned().div(layout.stride(call.result)));
+    });
+    return expander.expand(load, lane, []);
   }
 }

@@ -95,7 +95,8 @@ const erase: Lifting = (b, op) => b.ir.erase(op);
 const isNumeric = (type: Type): boolean => widthOf(type) > 0;
 
 /** What SPIR-V can say about a function, beyond func's own attributes. */
-const KEPT = /^(nc\..*|gpu\.kernel|linkage|always_inline|work_group_size_hint|vec_type_hint)$/;
+const KEPT =
+  /^(nc\..*|gpu\.kernel|linkage|always_inline|work_group_size_hint|vec_type_hint|intel_reqd_sub_group_size)$/;
 
 const liftFunction: Lifting = ({ ir }, op) => {
   const signature = signatureOf(ir, op);

@@ -87,6 +87,7 @@ function hide(ir: Ir, symbol: Op): void {
 
 function isLinkable(ir: Ir, symbol: Op): boolean {
   if (ir.def(symbol).has(Trait.Function) && isDeclaration(ir, symbol)) return false;
+  if (ir.def(symbol) === llvm.global && !ir.attrs(symbol).has("value") && !ir.body(symbol)) return false;
   return !DISCARDABLE.includes(ir.attrs(symbol).keyword("linkage") ?? "");
 }
 

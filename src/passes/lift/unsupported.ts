@@ -29,6 +29,10 @@ const REFUSED = new Map<OpDef, string>([
 const MISSING: readonly (readonly [RegExp, string])[] = [
   [/^((read|write)_image|get_image_|__translate_sampler)/, NO_IMAGES],
   [/^__\w*(read|write|get)_pipe/, "pipes cannot be compiled; pass the data in a buffer"],
+  [
+    /^(__to_(global|local|private)|get_fence|__spirv_GenericCastToPtrExplicit.*)$/,
+    "a generic pointer cannot be asked for its address space; cast it to the one that it is known to have",
+  ],
   [/^(__enqueue_kernel|get_default_queue$|ndrange_\dD$)/, "a kernel cannot launch kernels; launch them from the host"],
 ];
 
@@ -80,7 +84,8 @@ export class Refusals {
     const fault = isDeclaration(ir, callee) ? this.undefinedFault(callee) : undefined;
     if (fault) return fault;
     const signature = signatureOf(ir, callee);
-    if (signature.kind === "llvm-function" && signature.variadic) return name === "printf" ? undefined : NO_VARARGS;
+    if (signature.kind === "llvm-function" && signature.variadic)
+      return /^(__spirv_ocl_)?printf$/.test(sourceName(name)) ? undefined : NO_VARARGS;
     const passed = ir.types(llvm.unbundledOperands(ir, call));
     return `${passed};${ir.types(ir.results(call))}` === `${signature.inputs};${signature.results}`
       ? undefined
@@ -92,7 +97,8 @@ export class Refusals {
     const missing = MISSING.find(([names]) => names.test(sourceName(name)));
     // With physical addressing, the rest may be linked in later.
     if (missing || this.target.addressing === "physical") return missing?.[1];
-    if (/^(printf|puts|putchar)$/.test(name)) return `${NO_PRINTING}; '#define printf(...) 0' removes the calls`;
+    if (/^((__spirv_ocl_)?printf|puts|putchar)$/.test(sourceName(name)))
+      return `${NO_PRINTING}; '#define printf(...) 0' removes the calls`;
     if (/^(malloc|calloc|realloc|free|_Zn[wa]m)$|__rust_(de)?alloc/.test(name))
       return `${shown(name)} needs a heap, which this target does not have; use an array of fixed size or a buffer`;
     return `${shown(name)} is called but not defined, and is no builtin of type '${signatureOf(this.ir, callee)}'; define it in this file`;

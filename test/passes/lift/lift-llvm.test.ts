@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compile } from "../../../src/api/compile.ts";
 import { randomBits } from "../../support/floats.ts";
-import { callable, printed } from "../../support/interpret.ts";
+import { callable, launch, printed } from "../../support/interpret.ts";
 import { opt, transformed } from "../../support/opt.ts";
 import { mlirRunner, run, testWith } from "../../support/tools.ts";
 
@@ -215,4 +215,28 @@ test("SPIR-V's builtin variables and functions are work-item queries", () => {
     "lower-builtins",
   );
   expect(text.match(/nc\.work_item \w+ \d/g)).toEqual(["nc.work_item global_id 1", "nc.work_item group_id 2"]);
+});
+
+test("a builtin variable at any index, a gather, a scatter and a SPIR-V group sum", () => {
+  const data = Int32Array.of(1, 10, 20, 30, 0, 0);
+  const text = `@__spirv_BuiltInWorkgroupSize = external addrspace(1) constant <3 x i64>
+    declare i32 @_Z17__spirv_GroupIAddiii(i32, i32, i32)
+    define spir_kernel void @k(ptr addrspace(1) %data) {
+      %axis = load i32, ptr addrspace(1) %data
+      %place = getelementptr i64, ptr addrspace(1) @__spirv_BuiltInWorkgroupSize, i32 %axis
+      %size = load i64, ptr addrspace(1) %place
+      %narrow = trunc i64 %size to i32
+      %sum = call i32 @_Z17__spirv_GroupIAddiii(i32 2, i32 0, i32 %narrow)
+      %others = insertelement <2 x i32> zeroinitializer, i32 %sum, i32 1
+      %from = getelementptr i32, ptr addrspace(1) %data, <2 x i32> <i32 3, i32 99>
+      %to = getelementptr i32, ptr addrspace(1) %data, <2 x i32> <i32 5, i32 4>
+      %lanes = call <2 x i32> @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)> %from, i32 4, <2 x i1> <i1 1, i1 0>, <2 x i32> %others)
+      call void @llvm.masked.scatter.v2i32.v2p1(<2 x i32> %lanes, <2 x ptr addrspace(1)> %to, i32 4, <2 x i1> <i1 1, i1 1>)
+      ret void
+    }
+    declare <2 x i32> @llvm.masked.gather.v2i32.v2p1(<2 x ptr addrspace(1)>, i32, <2 x i1>, <2 x i32>)
+    declare void @llvm.masked.scatter.v2i32.v2p1(<2 x i32>, <2 x ptr addrspace(1)>, i32, <2 x i1>)`;
+  launch(text, [data], { global: [2, 3], local: [2, 3], allowRaces: true });
+  expect([...data.slice(4)]).toEqual([18, 30]);
+  expect(compile(text, { target: "wgsl", verifyEach: true }).code).toContain("workgroupBarrier");
 });

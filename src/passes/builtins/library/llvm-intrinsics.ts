@@ -5,7 +5,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
 import { dict } from "../../../ir/dict.ts";
-import { i1, intType, scalarOf } from "../../../ir/types.ts";
+import { f16, i1, intType, scalarOf } from "../../../ir/types.ts";
 import { frexp, isZero, leastNormalBits, magnitude, saturate } from "../formulas/exact.ts";
 import { Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
@@ -84,13 +84,25 @@ function isInClasses(x: Term, mask: number): Term {
 /** Runs `access` on the address of each lane that is enabled. Gives the lanes that it reads, or else `others`. */
 function masked(pointer: Term, mask: Term, others: Term, access: (address: Term, lane: Term) => Term): Term {
   const enabled = mask.lanes();
+  const addresses = pointer.isVector ? pointer.lanes() : undefined;
   const lanes = others.lanes().map((lane, i) => {
-    const address = element(pointer, lane.type, Term.constant(lane.b, intType(32), i));
+    const address = addresses?.[i] ?? element(pointer, lane.type, Term.constant(lane.b, intType(32), i));
     const arms = [() => [access(address, lane).value], () => [lane.value]] as const;
     return lane.with(lane.b.if(enabled[i].value, [lane.type], ...arms)[0]);
   });
   return Term.vector(lanes);
 }
+
+const maskedLoad = builtin("pin?>n", ({ b, result }, pointer, mask, others = Term.constant(b, result, 0)) =>
+  masked(pointer, mask, others, (address, lane) => load(lane.type, address)),
+);
+
+const maskedStore = action("npi", (_, values, pointer, mask) =>
+  masked(pointer, mask, values, (address, lane) => {
+    store(lane, address);
+    return lane;
+  }),
+);
 
 function interleave(a: Term, b: Term): Term {
   const odd = b.lanes();
@@ -138,15 +150,12 @@ export const llvmIntrinsics = anyOf(
     "vector.deinterleave2": pure("n>.", (x) =>
       [0, 1].map((odd) => Term.vector(x.lanes().filter((_, i) => i % 2 === odd))),
     ),
-    "masked.load": builtin("pin?>n", ({ b, result }, pointer, mask, others = Term.constant(b, result, 0)) =>
-      masked(pointer, mask, others, (address, lane) => load(lane.type, address)),
-    ),
-    "masked.store": action("npi", (_, values, pointer, mask) =>
-      masked(pointer, mask, values, (address, lane) => {
-        store(lane, address);
-        return lane;
-      }),
-    ),
+    "masked.load": maskedLoad,
+    "masked.gather": maskedLoad,
+    "masked.store": maskedStore,
+    "masked.scatter": maskedStore,
+    "convert.from.fp16": builtin("i>f", ({ result }, bits) => bits.as(f16).to(result)),
+    "convert.to.fp16": pure("f>i", (x) => x.to(f16).bits()),
     ptrmask: pure("pi>p", (pointer, mask) => {
       const address = mask.with(pointer.b.value(llvm.ptrtoint, [pointer.value], mask.type));
       return element(pointer, intType(8), address.and(mask.not()).neg());

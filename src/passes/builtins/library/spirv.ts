@@ -1,6 +1,7 @@
 // The `__spirv_` names that SYCL and the SPIR-V translator use, each in terms of the OpenCL C builtin that means the same.
+import { i32 } from "../../../ir/types.ts";
 import type { Term } from "../term.ts";
-import { action, anyOf, type Builtin, builtin, type Family, lookUp, pattern, table } from "./builtin.ts";
+import { action, anyOf, type Builtin, builtin, type Family, lookUp, pattern, pure, table } from "./builtin.ts";
 import { ALL_MEMORY, constantOr, inEachDimension, synchronize } from "./work-items.ts";
 
 const QUERIES: Readonly<Record<string, string>> = {
@@ -44,6 +45,10 @@ const ATOMICS: Readonly<Record<string, string>> = {
 };
 
 const SUBGROUP_SCOPE = 3;
+const GROUP_FORMS = ["reduce", "scan_inclusive", "scan_exclusive"];
+
+const isSubgroup = (scope: Term): boolean => constantOr(scope, 0) === SUBGROUP_SCOPE;
+const groupOf = (scope: Term): string => (isSubgroup(scope) ? "sub_group" : "work_group");
 
 /** Memory semantics name workgroup and then cross-workgroup memory from bit 8. */
 const memoryOf = (semantics: Term): number => (constantOr(semantics, -1) >> 8) & ALL_MEMORY;
@@ -79,9 +84,25 @@ export function spirvBuiltins(openCl: Family): Family {
     pattern(/^__spirv_AtomicCompareExchange(?:Weak)?$/, () =>
       adapted(openCl("atomic_cmpxchg"), "pi{5}>i", (args) => [args[0], args[5], args[4]]),
     ),
+    pattern(/^__spirv_Group([IFSU])(Add|Min|Max)$/, (sign, operation) =>
+      builtin("iin>n", (call, scope, form, x) => {
+        const name = `${groupOf(scope)}_${GROUP_FORMS[constantOr(form, -1)]}_${operation.toLowerCase()}`;
+        const collective = openCl(name) ?? call.b.ir.fail(call.op, "expected a constant group operation: 0, 1 or 2");
+        return collective.expand(call, x.with(x.value, sign !== "U"));
+      }),
+    ),
+    pattern(/^__spirv_Group(All|Any|Broadcast)$/, (name) =>
+      builtin(name === "Broadcast" ? "ini>n" : "ii>i", (call, scope, x, from) => {
+        const collective = openCl(`${groupOf(scope)}_${name.toLowerCase()}`)!;
+        if (from) return collective.expand(call, x, ...from.lanes());
+        return (collective.expand(call, x.unsigned().to(i32)) as Term).to(call.result);
+      }),
+    ),
     table({
+      // No launch gives another value than the default.
+      __spirv_SpecConstant: pure("in>n", (_, fallback) => fallback),
       __spirv_ControlBarrier: action("iii", ({ b }, scope, _, semantics) =>
-        synchronize(b, constantOr(scope, 0) === SUBGROUP_SCOPE ? "subgroup" : "workgroup", memoryOf(semantics)),
+        synchronize(b, isSubgroup(scope) ? "subgroup" : "workgroup", memoryOf(semantics)),
       ),
       __spirv_MemoryBarrier: action("ii", ({ b }, _, semantics) => synchronize(b, "invocation", memoryOf(semantics))),
     }),
