@@ -7,6 +7,8 @@ export class Dict extends Interned {
   readonly kind = "dict";
   /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by that entry's value. */
   private longer: Map<Attr, Dict> | undefined = undefined;
+  /** The names of the latest of those, which the next most often shares. */
+  private longerNames: readonly string[] | undefined = undefined;
   /** The next in the trie that differs only in the name of its last entry. */
   private sibling: Dict | undefined = undefined;
 
@@ -89,7 +91,8 @@ export class Dict extends Interned {
     this.longer ??= new Map();
     const first = this.longer.get(attr);
     for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
-    const result = new Dict(this.names.concat(name), this.values.concat(attr));
+    if (this.longerNames?.[this.size] !== name) this.longerNames = [...this.names, name];
+    const result = new Dict(this.longerNames, this.size ? [...this.values, attr] : [attr]);
     result.sibling = first;
     this.longer.set(attr, result);
     return result;

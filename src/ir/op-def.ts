@@ -101,7 +101,10 @@ export class OpDef {
   readonly results: readonly NamedValueSpec[];
   /** It has several operand lists of varying length, and so stores their sizes. */
   readonly isSegmented: boolean;
+  /** The type of some operand or result follows from another's. */
+  readonly hasDerivedTypes: boolean;
   readonly attrs: ReadonlyMap<string, AttrSpec>;
+  readonly requiredAttrs: readonly string[];
   readonly regions: number | "variadic";
   readonly successors: number | "variadic";
   readonly meanings: readonly Meaning[] | undefined;
@@ -121,6 +124,8 @@ export class OpDef {
     this.results = named(spec.results);
     this.isSegmented = this.operands.filter(({ count }) => count).length > 1;
     this.attrs = new Map(Object.entries(spec.attrs ?? {}));
+    this.requiredAttrs = [...this.attrs.keys()].filter((key) => !this.attrs.get(key)!.optional);
+    this.hasDerivedTypes = [...this.operands, ...this.results].some(({ source }) => source);
     this.regions = spec.regions ?? 0;
     this.successors = spec.successors ?? 0;
     this.meanings = typeof spec.meaning === "function" ? [spec.meaning] : (spec.meaning ?? spec.twin?.meanings);

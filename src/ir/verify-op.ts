@@ -9,16 +9,18 @@ import { i1, type Type, withScalar } from "./types.ts";
 
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-export function attributeFault(def: OpDef, attrs: Dict): string | undefined {
-  for (const [name, spec] of def.attrs) {
-    const attr = attrs.get(name);
-    if (!attr && !spec.optional) return `requires attribute '${name}'`;
-    if (attr && !spec.accepts(attr)) return `attribute '${name}' failed to satisfy constraint: ${spec.summary}`;
+function attributeFault(def: OpDef, attrs: Dict): string | undefined {
+  for (const name of def.requiredAttrs) if (!attrs.has(name)) return `requires attribute '${name}'`;
+  for (let i = 0; i < attrs.size; i++) {
+    const spec = def.attrs.get(attrs.names[i]);
+    if (spec && !spec.accepts(attrs.values[i]))
+      return `attribute '${attrs.names[i]}' failed to satisfy constraint: ${spec.summary}`;
   }
   return undefined;
 }
 
 function countFault(specs: readonly NamedValueSpec[], found: number, noun: string): string | undefined {
+  if (found === specs.length) return undefined;
   const least = specs.filter((spec) => !spec.count).length;
   const most = specs.some((spec) => spec.count === "variadic") ? Infinity : specs.length;
   if (found >= least && found <= most) return undefined;
@@ -42,22 +44,11 @@ export function signatureFault(
   if (sizes && !fitsSegments(def.operands, sizes, operands.length)) {
     return `requires '${SEGMENT_SIZES}' with ${def.operands.length} sizes that add up to its ${operands.length} operands`;
   }
-  const firsts = new Map<string, Type | undefined>();
-  const eachList = (check: TypeCheck): string | undefined =>
-    listFault(def.operands, operands, sizes, "operand", check) ??
-    listFault(def.results, results, undefined, "result", check);
+  const [inputs, outputs] = [specsOf(def.operands, operands.length, sizes), specsOf(def.results, results.length)];
   return (
-    eachList((spec, type, noun, position) => {
-      if (!firsts.has(spec.name)) firsts.set(spec.name, type);
-      return spec.accepts(type) ? undefined : `${noun} #${position} must be ${spec.summary}, but got '${type}'`;
-    }) ??
-    eachList((spec, type) => {
-      const source = spec.source && firsts.get(spec.source);
-      const wanted = source ? (spec.derive?.(source) ?? source) : type;
-      return type === wanted
-        ? undefined
-        : `requires '${spec.name}' to have type '${wanted}' to match '${spec.source}', but got '${type}'`;
-    }) ??
+    constraintFault(inputs, operands, "operand") ??
+    constraintFault(outputs, results, "result") ??
+    (def.hasDerivedTypes ? derivedFault(inputs.concat(outputs), operands.concat(results)) : undefined) ??
     (def.has(Trait.Elementwise) ? shapeFault(operands, results) : undefined)
   );
 }
@@ -70,20 +61,34 @@ function fitsSegments(specs: readonly NamedValueSpec[], sizes: readonly number[]
   );
 }
 
-type TypeCheck = (spec: NamedValueSpec, type: Type, noun: string, position: number) => string | undefined;
-
-function listFault(
+/** The declaration of each of `count` operands or results. */
+function specsOf(
   specs: readonly NamedValueSpec[],
-  types: readonly Type[],
-  sizes: readonly number[] | undefined,
-  noun: string,
-  check: TypeCheck,
-): string | undefined {
-  for (let i = 0, position = 0; i < specs.length; i++) {
-    for (const end = segmentStart(specs, i + 1, types.length, sizes); position < end; position++) {
-      const fault = check(specs[i], types[position], noun, position);
-      if (fault) return fault;
-    }
+  count: number,
+  sizes?: readonly number[],
+): readonly NamedValueSpec[] {
+  if (!sizes && count === specs.length) return specs;
+  const each: NamedValueSpec[] = [];
+  for (let i = 0; i < specs.length; i++)
+    while (each.length < segmentStart(specs, i + 1, count, sizes)) each.push(specs[i]);
+  return each;
+}
+
+function constraintFault(specs: readonly NamedValueSpec[], types: readonly Type[], noun: string): string | undefined {
+  for (let i = 0; i < types.length; i++) {
+    if (!specs[i].accepts(types[i])) return `${noun} #${i} must be ${specs[i].summary}, but got '${types[i]}'`;
+  }
+  return undefined;
+}
+
+function derivedFault(specs: readonly NamedValueSpec[], types: readonly Type[]): string | undefined {
+  const sources = new Map<string | undefined, Type>();
+  for (let i = specs.length - 1; i >= 0; i--) sources.set(specs[i].name, types[i]);
+  for (const [i, { name, source, derive }] of specs.entries()) {
+    const from = sources.get(source);
+    const wanted = from ? (derive?.(from) ?? from) : types[i];
+    if (types[i] !== wanted)
+      return `requires '${name}' to have type '${wanted}' to match '${source}', but got '${types[i]}'`;
   }
   return undefined;
 }

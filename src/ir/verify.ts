@@ -21,6 +21,9 @@ export function verify(ir: Ir, root: Op = ir.module): void {
 class Verifier {
   private readonly scopes: Scope[] = [];
   private readonly passed: Uint8Array;
+  /** The block that the walk is in, and the entry of its region. */
+  private block: Block | undefined = undefined;
+  private entry: Block | undefined = undefined;
   private symbols = new Map<string, Op>();
   private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
@@ -75,9 +78,11 @@ class Verifier {
     if (ir.firstIncoming(entry)) ir.fail(op, "entry block of region may not have predecessors");
     const needsTerminator = !owner.has(Trait.Graph | Trait.Unknown) || ir.nextBlock(entry);
     const scope: Scope = { region, owner, block: entry, dominators: undefined };
+    const outer = { block: this.block, entry: this.entry };
+    this.entry = entry;
     this.scopes.push(scope);
     for (let block: Block | undefined = entry; block; block = ir.nextBlock(block)) {
-      scope.block = block;
+      scope.block = this.block = block;
       for (let inner = ir.firstOp(block); inner; inner = ir.nextOp(inner)) this.op(inner);
       if (!needsTerminator) continue;
       const last = ir.lastOp(block) ?? ir.fail(op, "empty block: expect at least a terminator");
@@ -85,12 +90,20 @@ class Verifier {
         ir.fail(last, `block with no terminator, has ${ir.def(last).name}`);
     }
     this.scopes.pop();
+    this.block = outer.block;
+    this.entry = outer.entry;
+  }
+
+  /** Most values come from earlier in the same block, or from the entry block. */
+  private isPlainlyVisible(block: Block, definer: Op | undefined): boolean {
+    return (block === this.block || block === this.entry) && (!definer || this.passed[definer] === 1);
   }
 
   private use(user: Op, value: Value, position: number): void {
     const { ir, scopes } = this;
     const block = ir.definingBlock(value);
     const definer = ir.definingOp(value);
+    if (this.isPlainlyVisible(block, definer)) return;
     const region = block > 0 ? ir.regionOf(block) : 0;
     for (let depth = scopes.length - 1; depth >= 0; depth--) {
       const scope = scopes[depth];
