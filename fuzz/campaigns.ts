@@ -4,11 +4,12 @@ import { openVulkan } from "../src/runtime/vulkan/index.ts";
 import { openWebGpu } from "../src/runtime/webgpu/index.ts";
 import type { Campaign } from "./campaign.ts";
 import { mutations } from "./mutations.ts";
-import { afterPipeline, onDriver, onProcessor } from "./programs.ts";
+import { afterOptimiser, afterPipeline, onDriver, onProcessor } from "./programs.ts";
 import { stress } from "./stress.ts";
 
 export const CAMPAIGNS: Record<string, () => Campaign | Promise<Campaign>> = {
   interpreter: afterPipeline,
+  optimised: afterOptimiser,
   llvm: onProcessor,
   webgpu: async () => onDriver(await openWebGpu()),
   vulkan: async () => onDriver(await openVulkan()),

@@ -21,6 +21,10 @@ import { runLlvm, runMlir, validateSpirv } from "./tools.ts";
 interface Judge extends Profile {
   /** How many programs share a module, so that they share what starting costs. */
   readonly together: number;
+  /** About how many statements each has. */
+  readonly size?: number;
+  /** The module to run, if not the batch's kernel as it is. */
+  textOf?(batch: Batch): string;
   /** Says what the module is compiled for. */
   flags?(variant: number): string;
   /** Leaves its results in `buffers`. */
@@ -67,15 +71,15 @@ function difference(expected: readonly BigInt64Array[], found: readonly BigInt64
   return undefined;
 }
 
-async function problemOf(judge: Judge, batch: Batch, variant: number): Promise<string | undefined> {
+async function problemOf(judge: Judge, batch: Batch, text: string, variant: number): Promise<string | undefined> {
   let stage = "as written";
   try {
     const [expected, found] = [batch.buffers(), batch.buffers()];
-    const ir = parse(batch.kernel(), { language: batch.language });
+    const ir = parse(text, { language: batch.language });
     interpretOn(ir, expected);
     stage = judge.flags?.(variant) ?? "judged";
     // Interpreting lowered the builtins for no target in particular, so a judge starts from the text again.
-    await judge.run(batch, parse(batch.kernel(), { language: batch.language }), found, variant);
+    await judge.run(batch, parse(text, { language: batch.language }), found, variant);
     const problem = difference(expected, found);
     return problem && `${stage}: ${problem}`;
   } catch (error) {
@@ -87,7 +91,8 @@ async function problemOf(judge: Judge, batch: Batch, variant: number): Promise<s
 async function faultsIn(judge: Judge, programs: readonly Program[], variant: number): Promise<Fault[]> {
   if (!programs.length) return [];
   const batch = new Batch(programs);
-  const problem = await problemOf(judge, batch, variant);
+  const text = judge.textOf?.(batch) ?? batch.kernel();
+  const problem = await problemOf(judge, batch, text, variant);
   if (!problem) return [];
   const faults: Fault[] = [];
   const middle = programs.length >> 1;
@@ -97,7 +102,7 @@ async function faultsIn(judge: Judge, programs: readonly Program[], variant: num
   const args = batch.buffers().map((words) => `--arg i64[]:${words}`);
   const comment = `${batch.language === "llvm" ? ";" : "//"} --global ${INVOCATIONS} ${args.join(" ")}\n`;
   const extension = batch.language === "llvm" ? "ll" : "mlir";
-  return [{ seed: programs[0].seed, problem, text: comment + batch.kernel(), extension }];
+  return [{ seed: programs[0].seed, problem, text: comment + text, extension }];
 }
 
 function judgedBy(judge: Judge): Campaign {
@@ -105,7 +110,7 @@ function judgedBy(judge: Judge): Campaign {
   return {
     stride,
     async run(seeds) {
-      const programs = seeds.map((seed) => generate(seed, judge));
+      const programs = seeds.map((seed) => generate(seed, judge, judge.size));
       const faults: Fault[] = [];
       for (const language of ["llvm", "mlir"]) {
         const batch = programs.filter((program) => program.language === language);
@@ -117,18 +122,34 @@ function judgedBy(judge: Judge): Campaign {
   };
 }
 
+const settingFor = (variant: number): Setting => SETTINGS[variant % SETTINGS.length];
+
+function interpretLowered(ir: Ir, buffers: readonly BigInt64Array[], variant: number): void {
+  const { target, features } = settingFor(variant);
+  runStages(ir, compilePipeline({ target: describeTarget(target, features) }));
+  verify(ir);
+  interpretOn(ir, buffers);
+}
+
 /** The interpreter, after a target's whole pipeline. Seeds take the settings in turn. */
 export const afterPipeline = (): Campaign =>
   judgedBy({
     floats: [...LLVM_FLOATS, ...LLVM_FLOATS, ...SMALL_FLOATS],
     together: 1,
-    flags: (variant) => flagsOf(SETTINGS[variant % SETTINGS.length]),
-    run(_batch, ir, buffers, variant) {
-      const { target, features } = SETTINGS[variant % SETTINGS.length];
-      runStages(ir, compilePipeline({ target: describeTarget(target, features) }));
-      verify(ir);
-      interpretOn(ir, buffers);
-    },
+    flags: (variant) => flagsOf(settingFor(variant)),
+    run: (_batch, ir, buffers, variant) => interpretLowered(ir, buffers, variant),
+  });
+
+/** The same for longer programs, after LLVM's optimiser has added its flags, intrinsics and odd types. */
+export const afterOptimiser = (): Campaign =>
+  judgedBy({
+    floats: LLVM_FLOATS,
+    together: 4,
+    size: 10,
+    // LLVM 22's optimiser miscompiles some of them, so what it leaves is taken for the original.
+    textOf: (batch) => (batch.language === "llvm" ? runLlvm(["opt", "-O2", "-S"], batch.kernel()) : batch.kernel()),
+    flags: (variant) => flagsOf(settingFor(variant)),
+    run: (_batch, ir, buffers, variant) => interpretLowered(ir, buffers, variant),
   });
 
 /** lli and mlir-runner, on what LLVM 22 gets right. They check the interpreter, and the generator too. */

@@ -11,7 +11,7 @@ export function run([command, ...args]: readonly string[], input?: string | Uint
 const llvmFolder = (flag: string): string => run(["llvm-config-22", flag]).trim();
 let binaries: string | undefined;
 
-export function runLlvm([tool, ...args]: readonly string[], input?: string): string {
+export function runLlvm([tool, ...args]: readonly string[], input?: string | Uint8Array): string {
   binaries ??= llvmFolder("--bindir");
   return run([join(binaries, tool), ...args], input);
 }

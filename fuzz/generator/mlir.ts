@@ -109,12 +109,8 @@ export class MlirWriter extends Writer {
   }
 
   output(value: Value<Numeric>, word: number): void {
-    const count = value.type.width / 64;
-    const words = count > 1 ? this.cast("bitcast", value, int(64, count)) : undefined;
-    for (let i = 0; i < count; i++) {
-      const part = words ? this.extract(words, i) : value;
-      this.line(`memref.store ${use(part)}, %out[${this.wordOf("output", word + i)}] : ${BUFFER}`);
-    }
+    const wide = this.cast("extui", value, i64);
+    this.line(`memref.store ${use(wide)}, %out[${this.wordOf("output", word)}] : ${BUFFER}`);
   }
 
   call({ name, result }: Signature, args: readonly Value[]): Value {

@@ -75,7 +75,16 @@ export class Scope<W extends Writer = Writer> {
 
   /** Ends the scope of the values from that position on, so that none is computed in vain. */
   observeFrom(start: number): void {
-    for (const value of this.values.splice(start)) if (!value.isRead) this.observe(value);
+    const { plan, writer } = this;
+    const unread = this.values.splice(start).filter((value) => !value.isRead);
+    const words = unread.flatMap((value) => this.wordsOf(value));
+    if (!words.length) return;
+    // Drivers take long to compile a store, so there is one, of a hash that any one wrong word changes.
+    const hash = words.reduce((sum, word) =>
+      writer.apply("addi", [writer.apply("muli", [sum, this.number(i32, 0x01000193)]), word]),
+    );
+    if (8 * plan.cursor === SHARES.output) plan.cursor = SCRATCH / 8;
+    writer.output(hash, plan.cursor++);
   }
 
   keep<T extends Type>(value: Value<T>): Value<T> {
@@ -184,17 +193,16 @@ export class Scope<W extends Writer = Writer> {
     return this.bitcast(this.bitcast(bits, int(width, lanes)), type);
   }
 
-  private observe(value: Value): void {
-    const { plan, writer } = this;
+  /** All that can be seen of a value, as i32s. */
+  private wordsOf(value: Value): Value<Numeric>[] {
     const { type } = value;
-    if (type.kind === "pointer") return;
-    if (isAggregate(type)) return void type.members.map((_, i) => this.observe(writer.extract(value, i)));
-    const words = Math.ceil(bitsOf(type) / 64);
-    if (type.lanes && (words > 4 || type.width % 8))
-      return void Array.from({ length: type.lanes }, (_, i) => this.observe(writer.extract(value, i)));
-    const whole = this.bitcast(this.bits(value as Value<Numeric>), int(bitsOf(type)));
-    if (8 * (plan.cursor + words) > SHARES.output) plan.cursor = SCRATCH / 8;
-    writer.output(this.resize(whole, 64 * words), plan.cursor);
-    plan.cursor += words;
+    const ofParts = (whole: Value, count: number): Value<Numeric>[] =>
+      Array.from({ length: count }, (_, i) => this.wordsOf(this.writer.extract(whole, i))).flat();
+    if (type.kind === "pointer") return [];
+    if (isAggregate(type)) return ofParts(value, type.members.length);
+    if (type.lanes) return ofParts(value, type.lanes);
+    const count = Math.ceil(type.width / 32);
+    const whole = this.resize(this.bits(value as Value<Numeric>), 32 * count);
+    return count === 1 ? [whole] : ofParts(this.bitcast(whole, int(32, count)), count);
   }
 }

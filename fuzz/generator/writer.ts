@@ -63,7 +63,7 @@ export abstract class Writer {
   abstract reduce(op: string, vector: Value<Numeric>): Value<Numeric>;
   /** An integer of at least that width, from the input at or after the 64-bit word `word`. */
   abstract input(width: number, word: number): Value<Numeric>;
-  /** Writes an integer of whole 64-bit words to the output. */
+  /** Writes an i32 to a 64-bit word of the output. */
   abstract output(value: Value<Numeric>, word: number): void;
   abstract call(callee: Signature, args: readonly Value[]): Value;
   abstract begin(block: Block): void;
@@ -81,6 +81,6 @@ export function use(value: Value): string {
 }
 
 /** Each of `INVOCATIONS` has this many bytes of each buffer. The first `SCRATCH` are inputs, and may be overwritten. */
-export const SHARES = { input: 64, output: 512 };
+export const SHARES = { input: 64, output: 192 };
 export const SCRATCH = 64;
 export const INVOCATIONS = 4;

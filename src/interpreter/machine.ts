@@ -25,6 +25,8 @@ export interface MachineOptions {
   readonly allowPoison?: boolean;
   /** What `freeze` makes of each poison or undef bit. The default is 0. */
   readonly frozenBit?: 0 | 1;
+  /** Makes all of a sum, product or the like undef if a bit of an operand is. By default, only bits seen to vary are. */
+  readonly spreadUndef?: boolean;
   /** Takes what the program prints as it goes, in place of the outcome's `output`. */
   readonly write?: (text: string) => void;
 }
@@ -32,6 +34,8 @@ export interface MachineOptions {
 export const MAX_STEPS = 500_000_000;
 export const MAX_MEMORY = 2 ** 31;
 const MAX_CALL_DEPTH = 200_000;
+/** About what a call takes in time. */
+const CALL_STEPS = 64;
 const CALLS_SHOWN = 4;
 
 export const ALONE = { global: [1, 1, 1], local: [1, 1, 1] } as const;
@@ -119,7 +123,7 @@ export class Machine {
     const depth = caller ? caller.depth + 1 : 0;
     if (depth > MAX_CALL_DEPTH) throw new Fault(`calls are nested more than ${MAX_CALL_DEPTH} deep`);
     this.memory.reserve(code.footprint);
-    this.steps += 4 + (code.registers.length >> 4);
+    this.steps += CALL_STEPS + (code.registers.length >> 4);
     const registers = code.registers.slice();
     for (let i = 0; i < args.length; i++) registers[i] = args[i];
     this.current.frame = { code, registers, caller, call, depth, allocations: [], next: code.entry };

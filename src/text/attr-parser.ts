@@ -128,7 +128,11 @@ export class AttrParser extends TypeParser {
     const start = this.at;
     const name = this.suffixName();
     if (!name.includes(".") && !this.matches(this.end, "<")) {
-      return this.mention(this.attrAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start), start);
+      return this.mention(
+        this.attrAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start),
+        start,
+        1,
+      );
     }
     const parsed = this.dialectSymbol(name, start, (dialect, mnemonic) => {
       const family = this.registry.enumerations.get(`${dialect}.${mnemonic}`);

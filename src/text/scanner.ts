@@ -161,10 +161,10 @@ export class Scanner {
     return part;
   }
 
-  /** Gives back what `defining` has read, which the name at `at` stands for. */
-  mention<T extends Interned>(part: T, at: number): T {
+  /** Gives back what `defining` has read, which the name at `at` stands for. `taken` levels have been counted for the name itself. */
+  mention<T extends Interned>(part: T, at: number, taken = 0): T {
     const { depth, size } = this.extents.get(part)!;
-    this.reach(this.depth + depth, at);
+    this.reach(this.depth - taken + depth, at);
     this.implied += size;
     return part;
   }

@@ -186,7 +186,11 @@ export abstract class TypeParser extends Scanner {
 
   private dialectType(name: string, start: number): Type {
     if (!name.includes(".") && !this.matches(this.end, "<")) {
-      return this.mention(this.typeAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start), start);
+      return this.mention(
+        this.typeAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start),
+        start,
+        1,
+      );
     }
     return (
       this.dialectSymbol(name, start, (dialect, mnemonic) => this.parseDialectType(dialect, mnemonic)) ??

@@ -1,5 +1,12 @@
 // What a program does on one launch, and whether that is something which the original may do.
-import { type Indefinite, type IndefiniteBytes, type Input, Interpreter, type InterpreterOptions } from "../../interpreter/index.ts";
+import {
+  type Indefinite,
+  type IndefiniteBytes,
+  type Input,
+  Interpreter,
+  type InterpreterOptions,
+} from "../../interpreter/index.ts";
+import type { MachineOptions } from "../../interpreter/machine.ts";
 import type { Formal } from "../../interpreter/signature.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
 import { isKernel, signatureOf } from "../../ir/functions.ts";
@@ -51,14 +58,14 @@ export class Subject {
   }
 
   get entry(): Op {
- return this.interpreter.entry;
-}
+    return this.interpreter.entry;
+  }
 
   /** Throws a `CompileError` where the program does something undefined. */
-  run(launch: Launch, maxSteps: number, frozenBit: 0 | 1 = 0): Behaviour {
+  run(launch: Launch, options: MachineOptions): Behaviour {
     const args = launch.args.map((arg) => (arg.kind === "local" ? arg : { ...arg, bytes: arg.bytes.slice() }));
     // Each run starts with fresh globals.
-    const interpreter = new Interpreter(this.ir, { ...this.options, allowPoison: true, maxSteps, frozenBit });
+    const interpreter = new Interpreter(this.ir, { ...this.options, ...options, allowPoison: true });
     const outcome = isKernel(this.ir, interpreter.entry)
       ? interpreter.launch({ ...launch, args })
       : interpreter.call(this.inputsFrom(args));
@@ -118,7 +125,9 @@ export class Subject {
     return [f16, bf16, f32, f64].some(({ format }) => {
       const size = format.width / 8;
       const start = at - (at % size);
-      const [before, now] = [expected, found].map(({ bytes }) => bitsOfBytes(dataLayoutOf(this.ir), bytes.subarray(start, start + size)));
+      const [before, now] = [expected, found].map(({ bytes }) =>
+        bitsOfBytes(dataLayoutOf(this.ir), bytes.subarray(start, start + size)),
+      );
       return BigInt.asUintN(format.width - 1, before) === BigInt(encode(format, NAN)) && isNan(format, now);
     });
   }
@@ -126,7 +135,9 @@ export class Subject {
 
 function bitsChange(expected: Indefinite, found: Indefinite): string | undefined {
   if (expected.poison) return undefined;
-  const wanted = expected.mask ? `${hex(expected.bits & ~expected.mask)} with undef in ${hex(expected.mask)}` : hex(expected.bits);
+  const wanted = expected.mask
+    ? `${hex(expected.bits & ~expected.mask)} with undef in ${hex(expected.mask)}`
+    : hex(expected.bits);
   if (found.poison) return `was ${wanted} and is now poison`;
   if (found.mask & ~expected.mask) return `was ${wanted} and is now undefined`;
   return (found.bits ^ expected.bits) & ~expected.mask ? `was ${wanted} and is now ${hex(found.bits)}` : undefined;
@@ -135,7 +146,8 @@ function bitsChange(expected: Indefinite, found: Indefinite): string | undefined
 function scalarChange(type: Type, expected: Indefinite, found: Indefinite): string | undefined {
   // Where memory lies is no part of what a program means.
   if (type.kind === "pointer" || type.kind === "memref") return undefined;
-  const areNans = type.kind === "float" && [expected, found].every(({ bits, mask }) => !mask && isNan(type.format, bits));
+  const areNans =
+    type.kind === "float" && [expected, found].every(({ bits, mask }) => !mask && isNan(type.format, bits));
   return areNans ? undefined : bitsChange(expected, found);
 }
 

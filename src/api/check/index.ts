@@ -166,7 +166,7 @@ class Checker {
 
   shrink(text: string, single: Single, { kind, message, launch }: Problem): Finding["reproducer"] {
     let problem = message;
-    const budget = 1000 + 2 * this.subjectOf(text).run(launch, this.maxSteps).steps;
+    const budget = 1000 + 2 * this.subjectOf(text).run(launch, { maxSteps: this.maxSteps }).steps;
     const fails = (example: Example): boolean => {
       try {
         const trial = this.trialOn(this.subjectOf(example.text), example.launch, budget);
@@ -190,8 +190,10 @@ class Checker {
   }
 
   private trialOn(subject: Subject, launch: Launch, maxSteps: number): Trial {
-    const expected = subject.run(launch, maxSteps);
-    if (expected.hasFrozen && subject.departure(expected, subject.run(launch, maxSteps, 1)))
+    // Where in doubt, a bit of the original counts as undef, and so permits anything.
+    const options = { maxSteps, spreadUndef: true };
+    const expected = subject.run(launch, options);
+    if (expected.hasFrozen && subject.departure(expected, subject.run(launch, { ...options, frozenBit: 1 })))
       subject.ir.fail(subject.entry, "the results depend on what 'freeze' picks, so no one result is right");
     return { launch, expected, steps: expected.steps };
   }
@@ -200,14 +202,14 @@ class Checker {
     const { launch } = trial;
     const maxSteps = Math.min(this.maxSteps, SLOWDOWN * (100 + trial.steps));
     for (const frozenBit of [0, 1] as const) {
-      const found = attempt(() => subject.run(launch, maxSteps, frozenBit));
+      const found = attempt(() => subject.run(launch, { maxSteps, frozenBit }));
       if (found instanceof CompileError)
         return { kind: "undefined", message: `it now fails: ${found.diagnostics[0].message}`, launch };
       const message = subject.departure(trial.expected, found);
       if (message && !approximating) return { kind: "different", message, launch };
       if (message) {
         this.approximate.add(approximating!);
-        trial.expected = found;
+        trial.expected = subject.run(launch, { maxSteps, spreadUndef: true });
       }
       trial.steps = found.steps;
       if (!found.hasFrozen) break;

@@ -20,6 +20,9 @@ import {
   Unknown,
 } from "../values.ts";
 
+const SHIFTS = [int.shl, int.shrU, int.shrS];
+const BITWISE = [int.and, int.or, int.xor, int.truncate, int.signExtend, int.zeroExtend, int.bitcast];
+
 const isBits = (datum: Datum): datum is Bits => typeof datum === "number" || typeof datum === "bigint";
 
 /** The meaning of `def` on one lane, for any operands: poison, undef and pointers too. It runs on behalf of `op`. */
@@ -62,9 +65,17 @@ export class LaneFunction {
     }
     const poison = unknowns.find((unknown) => unknown.isPoison);
     if (poison) return poison;
+    if (machine.options.spreadUndef && !this.movesBits(operands)) return new Unknown(unknowns[0].cause);
     machine.charge(256);
     const result = evaluateOnUndef(this.evaluate, operands, widths, this.c.width(this.resultType));
     return result ?? new Unknown(unknowns[0].cause);
+  }
+
+  /** Whether each bit of the result comes from one place in the operands, so that trials find every undef bit. */
+  private movesBits([first, second]: readonly Lane[]): boolean {
+    const [meaning] = this.def.meanings!;
+    if (meaning === int.select) return !(first instanceof Unknown);
+    return SHIFTS.includes(meaning) ? !(second instanceof Unknown) : BITWISE.includes(meaning);
   }
 
   private checkDivision(dividend: Lane, divisor: Lane): void {

@@ -94,8 +94,13 @@ const allocation: Executor = (c, op) => {
     uninitialised,
     sharing: onHeap ? "storage" : undefined,
   } as const;
-  const allocate = (size: number): Pointer =>
-    onHeap ? machine.allocate(description, size) : machine.allocateOnStack(description, size);
+  const scope = scopeOf(type);
+  const allocate = (size: number): Pointer => {
+    if (onHeap) return machine.allocate(description, size);
+    // All invocations of a workgroup get the same memory from this op.
+    if (scope === "workgroup") return machine.globals.pointerTo({ ...description, scope, size });
+    return machine.allocateOnStack(description, size);
+  };
   c.compute(op, (dynamic) => newView(machine.layout, type, sizesOf(c, type, dynamic), allocate));
 };
 
