@@ -19,6 +19,8 @@ import { Storage } from "./storage.ts";
 import type { Type } from "./types.ts";
 
 const BYTES_PER_OP = 24;
+/** Emulation multiplies ops, so storage starts with room for more than were read, up to this many. */
+const MAX_SPARE_OPS = 300_000;
 
 export class Ir extends Storage {
   /** The top op, which a reader sets. */
@@ -37,7 +39,8 @@ export class Ir extends Storage {
   private readonly statedLocations: LocationAttr[] = [];
 
   constructor(readonly source: Source) {
-    super(256 + Math.ceil(source.bytes.length / BYTES_PER_OP));
+    const read = Math.ceil(source.bytes.length / BYTES_PER_OP);
+    super(256 + read + Math.min(3 * read, MAX_SPARE_OPS));
   }
 
   // Queries

@@ -40,10 +40,10 @@ export function convertTypes(ir: Ir, root: Op, conversion: Conversion, build = n
 }
 
 export class Converter {
-  private readonly converted = new Map<Value, Parts>();
+  private converted = new Map<Value, Parts>();
   private readonly partTypes: (readonly Type[] | null | undefined)[] = [];
-  /** Old ops stay until the end, so that `lower` can look at what defines an operand. */
-  private readonly replaced: Op[] = [];
+  /** Old ops stay until their function is done, so that `lower` can look at what defines an operand. */
+  private replaced: Op[] = [];
 
   constructor(
     readonly ir: Ir,
@@ -53,8 +53,18 @@ export class Converter {
 
   run(root: Op): void {
     if (this.ir.def(root).has(Trait.Function)) this.signature(root);
-    this.regions(root);
+    this.scope(root);
+  }
+
+  /** Converts regions whose values nothing else sees, and then forgets their parts. */
+  private scope(owner: Op): void {
+    const { converted, replaced } = this;
+    this.converted = new Map();
+    this.replaced = [];
+    this.regions(owner);
     for (const op of this.replaced) this.ir.erase(op);
+    this.converted = converted;
+    this.replaced = replaced;
   }
 
   /** The parts of an operand. A legal value is its own one part. */
@@ -148,7 +158,7 @@ export class Converter {
     const isTouched = this.isTouched(op);
     let results = isTouched || conversion.also?.(op) ? conversion.lower(op, this) : undefined;
     if (isTouched) results ??= this.byDefault(op) ?? this.refuse(op, [...ir.operands(op), ...ir.results(op)]);
-    if (!results) return void this.regions(op);
+    if (!results) return void (ir.def(op).has(Trait.Isolated) ? this.scope(op) : this.regions(op));
     for (let i = 0; i < results.length; i++) this.bind(ir.result(op, i), results[i], op);
     if (results.length) this.replaced.push(op);
     else ir.erase(op);

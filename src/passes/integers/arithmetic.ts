@@ -68,12 +68,15 @@ function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recip
   };
 }
 
+function takeTerms(integers: Integers, op: Op, index: number): readonly Term[] {
+  const value = integers.ir.operand(op, index);
+  const pending = integers.pendingSums.get(value);
+  if (pending) integers.pendingSums.delete(value);
+  return pending ?? [{ value: integers.operand(op, index), factor: undefined }];
+}
+
 function addends(integers: Integers, op: Op): readonly Term[] {
-  const termsOf = (index: number): readonly Term[] =>
-    integers.pendingSums.get(integers.ir.operand(op, index)) ?? [
-      { value: integers.operand(op, index), factor: undefined },
-    ];
-  return termsOf(0).concat(termsOf(1));
+  return takeTerms(integers, op, 0).concat(takeTerms(integers, op, 1));
 }
 
 function product(integers: Integers, op: Op): readonly Term[] {

@@ -25,13 +25,19 @@ export const limbByLimb: Lowering = (integers, op) => {
   return types.map((_, result) => copies.map((copy) => copy[result]));
 };
 
+/** A constant limb stays one, for recipes to see. */
+const freeze: Lowering = ({ ir, build, converter }, op) => [
+  converter.operand(op, 0).map((limb) => (ir.constant(limb) ? limb : build.value(llvm.freeze, [limb]))),
+];
+
 const MOVES = [
   ...[vector.extract, vector.insert, vector.broadcast, vector.fromElements, vector.toElements, vector.shuffle],
-  ...[vector.shapeCast, vector.extractStridedSlice, vector.insertStridedSlice, llvm.freeze],
+  ...[vector.shapeCast, vector.extractStridedSlice, vector.insertStridedSlice],
 ];
 
 const BY_OP = new Map<OpDef, Lowering>([
   ...MOVES.map((def) => [def, limbByLimb] as const),
+  [llvm.freeze, freeze],
   [vector.reduction, lowerReduction],
   [cf.switchOp, lowerSwitch],
   [llvm.switchOp, lowerSwitch],

@@ -50,8 +50,11 @@ function moveLimbs(w: Words, a: Limbs, amount: Limbs, direction: 1 | -1, fill: W
   for (let step = 1, bit = Math.log2(w.size); step < a.length && bit < amount.length * w.size; step *= 2, bit++) {
     // An amount in range has no bit above that of the last step.
     const isLast = 2 * step >= a.length && bit < w.size;
-    const moves = isLast ? w.compare("uge", amount[0], w.word(2 ** bit)) : testBit(w, amount, bit);
-    limbs = limbs.map((limb, i, before) => w.select(moves, before[i + direction * step] ?? fill, limb));
+    const moves = isLast ? w.compare("uge", amount[0], w.word(step * w.size)) : testBit(w, amount, bit);
+    limbs = limbs.map((limb, i, before) => {
+      const from = i + direction * step;
+      return w.select(moves, from >= 0 && from < before.length ? before[from] : fill, limb);
+    });
   }
   return limbs;
 }
