@@ -31,8 +31,8 @@ export const EXAMPLES: ReadonlyMap<string, Example> = new Map([
   [
     "Mandelbrot set in f64 · OpenCL C",
     example(withOrigin(mandelbrot, mandelbrotSource), {
-      global: "384,144",
-      args: ["u32[55296]", "f64:-0.7575", "f64:0.1165", "f64:0.00006", "u32:200"],
+      global: "480,176",
+      args: ["u32[84480]", "f64:-0.5712", "f64:0.6461", "f64:0.00004", "u32:160"],
     }),
   ],
   [

@@ -28,9 +28,10 @@ export function emulationNotes(ir: Ir, target: Target): Diagnostic[] {
   const notes: Diagnostic[] = [];
   ir.walk(ir.module, (op) => {
     if (!ir.def(op).has(Trait.Elementwise) || !ir.isUsed(op)) return;
-    // Casts and comparisons give another type than they take.
-    for (const type of [scalarOf(ir.resultType(op)), scalarOf(ir.operandType(op, 0))]) {
-      if (seen.has(type)) continue;
+    const count = ir.operandCount(op);
+    for (const type of [scalarOf(ir.resultType(op)), scalarOf(ir.operandType(op, count - 1))]) {
+      // Casting an integer only renames its words.
+      if (seen.has(type) || (count === 1 && type.kind === "int")) continue;
       seen.add(type);
       if (isEmulated(type, target)) notes.push(ir.note(op, `${type} is emulated`));
     }

@@ -7,6 +7,12 @@ export const LAUNCHER = "narrowc/webgpu";
 /** As exports these mean something to JavaScript or to bundlers: `import()` would call one named `then`. */
 const SPECIAL_EXPORTS = ["default", "then", "__proto__", "__esModule"];
 
+const KEYWORDS =
+  `break case catch class const continue debugger default delete do else enum export extends false finally
+  for function if import in instanceof new null return super switch this throw true try typeof var void while with`.split(
+    /\s+/,
+  );
+
 /** Integer arrays come in both signs, as IR does not always tell which is meant. */
 const ARRAYS: Readonly<Record<string, string>> = {
   i8: "Int8Array | Uint8ClampedArray",
@@ -56,8 +62,12 @@ function typeOf(parameter: Parameter): string {
   return /^f(32|64)$/.test(parameter.type) ? "number" : "ArrayBufferView";
 }
 
+function label(name: string): string {
+  const word = name.replace(/[^\w$]/g, "_");
+  return /^\d|^$/.test(word) || KEYWORDS.includes(word) ? `_${word}` : word;
+}
+
 function declaration({ parameters }: KernelReflection, i: number): string {
-  const label = (name: string): string => name.replace(/[^\w$]/g, "_").replace(/^(?=\d|$)/, "arg");
   const list = parameters.map((parameter) => `  ${label(parameter.name)}: ${typeOf(parameter)},\n`);
   return `declare const kernel${i}: webgpu.Kernel<[\n${list.join("")}]>;`;
 }

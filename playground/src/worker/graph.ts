@@ -76,7 +76,7 @@ function layOut(ir: Ir, func: Op): Omit<Graph, "functions" | "name"> {
 
 /** Structured control flow is drawn as the branches that it stands for. */
 export function graph(text: string, wanted: string): Graph {
-  const ir = runPasses(read(text), "convert-scf-to-cf");
+  const ir = runPasses(read(text), "lower-scf");
   const all = functionsIn(ir, ir.module);
   const func = all.find((each) => nameOf(ir, each) === wanted) ?? all.find((each) => isKernel(ir, each)) ?? all[0];
   if (!func) throw new Error("There is no function to draw.");

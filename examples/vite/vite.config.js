@@ -1,0 +1,3 @@
+import narrowc from "narrowc/plugin";
+
+export default { plugins: [narrowc.vite()] };
