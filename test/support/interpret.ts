@@ -20,11 +20,13 @@ const size3 = (size) => [...[size].flat(), 1, 1].slice(0, 3);
 export const scalar = (view) => ({ kind: "scalar", bytes: bytesOf(view) });
 export const local = (size) => ({ kind: "local", size });
 
+export const launchOf = (args, global, local) => ({
+  global: size3(global),
+  local: size3(local),
+  args: args.map((arg) => (ArrayBuffer.isView(arg) ? { kind: "buffer", bytes: bytesOf(arg) } : arg)),
+});
+
 /** Runs a kernel at any stage. A typed array among `args` is a buffer, and is changed in place. */
 export function launch(input, args, { global = 1, local = 1, ...options } = {}) {
-  return interpret(input, options).launch({
-    global: size3(global),
-    local: size3(local),
-    args: args.map((arg) => (ArrayBuffer.isView(arg) ? { kind: "buffer", bytes: bytesOf(arg) } : arg)),
-  });
+  return interpret(input, options).launch(launchOf(args, global, local));
 }

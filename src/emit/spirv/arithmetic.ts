@@ -79,7 +79,7 @@ const compareFloats: Writer = (body, op) => {
   const { ir } = body;
   const [predicate, type] = [ir.attrs(op).keyword("predicate")!, ir.resultType(op)];
   if (predicate === "true" || predicate === "false")
-    return body.alias(ir.result(op), body.constants.splat(type, Number(predicate === "true")));
+    return body.bind(ir.result(op), body.constants.splat(type, Number(predicate === "true")));
   const [a, b] = body.operands(op);
   if (predicate in FLOAT_RELATIONS) return void body.define(op, FLOAT_RELATIONS[predicate], a, b);
   // Vulkan has no OpOrdered.
@@ -92,26 +92,33 @@ const compareFloats: Writer = (body, op) => {
   body.bind(ir.result(op), predicate === "uno" ? isUnordered : body.emit(Opcode.LogicalNot, type, isUnordered));
 };
 
+export function fromBool(body: Body, bool: number, type: Type, whenTrue: number): number {
+  return body.emit(Opcode.Select, type, bool, body.constants.splat(type, whenTrue), body.constants.splat(type, 0));
+}
+
+export function lowestBit(body: Body, integer: number, type: Type): number {
+  const masked = body.emit(Opcode.BitwiseAnd, type, integer, body.constants.splat(type, 1));
+  return body.emit(Opcode.INotEqual, withScalar(type, i1), masked, body.constants.splat(type, 0));
+}
+
 function extension(opcode: Opcode, whenTrue: number): Writer {
   return (body, op) => {
-    const { ir, constants } = body;
-    const [value, type] = [body.operand(op, 0), ir.resultType(op)];
-    if (!isBool(ir.operandType(op, 0))) body.define(op, opcode, value);
-    else body.define(op, Opcode.Select, value, constants.splat(type, whenTrue), constants.splat(type, 0));
+    const { ir } = body;
+    if (isBool(ir.operandType(op, 0)))
+      body.bind(ir.result(op), fromBool(body, body.operand(op, 0), ir.resultType(op), whenTrue));
+    else body.define(op, opcode, body.operand(op, 0));
   };
 }
 
 const truncate: Writer = (body, op) => {
-  const { ir, constants } = body;
-  const [value, from] = [body.operand(op, 0), ir.operandType(op, 0)];
-  if (!isBool(ir.resultType(op))) return void body.define(op, Opcode.UConvert, value);
-  const lowest = body.emit(Opcode.BitwiseAnd, from, value, constants.splat(from, 1));
-  body.define(op, Opcode.INotEqual, lowest, constants.splat(from, 0));
+  const { ir } = body;
+  if (isBool(ir.resultType(op))) body.bind(ir.result(op), lowestBit(body, body.operand(op, 0), ir.operandType(op, 0)));
+  else body.define(op, Opcode.UConvert, body.operand(op, 0));
 };
 
 export function bitcast(body: Body, op: Op): void {
   const { ir, types } = body;
-  if (types.id(ir.operandType(op, 0)) === types.id(ir.resultType(op))) body.alias(ir.result(op), body.operand(op, 0));
+  if (types.id(ir.operandType(op, 0)) === types.id(ir.resultType(op))) body.bind(ir.result(op), body.operand(op, 0));
   else body.define(op, Opcode.Bitcast, body.operand(op, 0));
 }
 
@@ -124,7 +131,7 @@ const wordOfFloat =
     const value = body.operand(op, 0);
     if (body.ir.operandType(op, 0) !== f16)
       body.define(op, Opcode.CompositeExtract, body.emit(Opcode.Bitcast, WORD_PAIR, value), index);
-    else if (index) body.alias(body.ir.result(op), body.constants.word(0));
+    else if (index) body.bind(body.ir.result(op), body.constants.word(0));
     else
       body.define(op, Opcode.Bitcast, body.emit(Opcode.CompositeConstruct, HALF_PAIR, value, body.constants.zero(f16)));
   };
@@ -151,7 +158,7 @@ export function select(body: Body, op: Op): void {
 const freeze: Writer = (body, op) => {
   const { ir } = body;
   const isUndefined = ir.isUndefined(ir.operand(op, 0));
-  body.alias(ir.result(op), isUndefined ? body.constants.zero(ir.resultType(op)) : body.operand(op, 0));
+  body.bind(ir.result(op), isUndefined ? body.constants.zero(ir.resultType(op)) : body.operand(op, 0));
 };
 
 export const ARITHMETIC_WRITERS: Writers = {

@@ -57,7 +57,7 @@ export abstract class Body {
   }
 
   protected takeParameter(value: Value, id: number, _typeId: number): void {
-    this.bind(value, id);
+    this.bindNamed(value, id);
   }
 
   protected describeParameter(_position: number, _id: number): void {}
@@ -72,7 +72,8 @@ export abstract class Body {
 
   /** What the value is bound to. A constant is declared when it is first read. */
   protected bound(value: Value): number {
-    return this.ids.get(value) || this.constant(value);
+    if (!this.ids.get(value)) this.ids.set(value, this.constant(value));
+    return this.ids.get(value);
   }
 
   private constant(value: Value): number {
@@ -84,16 +85,14 @@ export abstract class Body {
     return this.module.fail(`a value of type '${ir.type(value)}' cannot be written in SPIR-V`);
   }
 
-  /** Makes the value stand for the result of an instruction of its own, which takes its name. */
   bind(value: Value, id: number): void {
     this.ids.set(value, id);
-    const name = this.ir.names.get(value);
-    if (name) this.module.name(id, name);
   }
 
-  /** Makes the value stand for an id that exists already. */
-  alias(value: Value, id: number): void {
-    this.ids.set(value, id);
+  /** Parameters, phis and variables keep their names. Those of all results would be a third of the module. */
+  bindNamed(value: Value, id: number): void {
+    this.bind(value, id);
+    this.module.name(id, this.ir.names.get(value));
   }
 
   /** Adds an instruction with a result, and gives that. */
@@ -109,7 +108,7 @@ export abstract class Body {
 
   emitList(opcode: Opcode, typeId: number, operands: readonly number[]): number {
     const id = this.module.newId();
-    this.code.addList(opcode, [typeId, id, ...operands]);
+    this.code.addList(opcode, operands, typeId, id);
     return id;
   }
 
@@ -117,7 +116,7 @@ export abstract class Body {
   define(op: Op, opcode: Opcode, a: number, b?: number, c?: number, d?: number): number {
     const result = this.ir.result(op);
     const id = this.emit(opcode, this.ir.type(result), a, b, c, d);
-    this.bind(result, id);
+    this.ids.set(result, id);
     return id;
   }
 

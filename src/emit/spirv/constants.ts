@@ -13,7 +13,8 @@ export type AddressWriter = (address: Contents) => number;
 
 /** A number as the words of a literal, lowest first. */
 export function literalWords(bits: Bits, width: number): number[] {
-  return width > 32 ? [Number(BigInt(bits) & 0xffffffffn), Number(BigInt(bits) >> 32n)] : [Number(bits)];
+  if (width <= 32) return [Number(bits)];
+  return bits <= 0xffffffff ? [Number(bits), 0] : [Number(BigInt(bits) & 0xffffffffn), Number(BigInt(bits) >> 32n)];
 }
 
 export class Constants {
@@ -39,13 +40,10 @@ export class Constants {
   }
 
   ofAttr(attr: Attr, type: Type): number {
-    const isPlain = "type" in attr && attr.type === type;
-    let id = isPlain ? this.byAttr.get(attr.id) : 0;
-    if (id) return id;
-    if (isPlain && (attr.kind === "int" || attr.kind === "float")) id = this.declareScalar(type, attr.bits);
-    else id = this.of(attrContents(attr, type) ?? this.module.fail(`this constant cannot be read as '${type}'`));
-    if (isPlain) this.byAttr.set(attr.id, id);
-    return id;
+    if ((attr.kind !== "int" && attr.kind !== "float") || attr.type !== type)
+      return this.of(attrContents(attr, type) ?? this.module.fail(`this constant cannot be read as '${type}'`));
+    if (!this.byAttr.get(attr.id)) this.byAttr.set(attr.id, this.declareScalar(type, attr.bits));
+    return this.byAttr.get(attr.id);
   }
 
   of(contents: Contents, address?: AddressWriter): number {
@@ -92,7 +90,7 @@ export class Constants {
 
   distinct(opcode: Opcode, typeId: number, operands: readonly number[]): number {
     const id = this.module.newId();
-    this.module.globals.addList(opcode, [typeId, id, ...operands]);
+    this.module.globals.addList(opcode, operands, typeId, id);
     return id;
   }
 

@@ -4,7 +4,7 @@ import { symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
-import type { Feature, Target } from "../../target/target.ts";
+import type { Target } from "../../target/target.ts";
 import { Constants } from "./constants.ts";
 import { AddressingModel, Capability, type Decoration, MAGIC_NUMBER, MemoryModel, Opcode } from "./numbers.ts";
 import { Types } from "./types.ts";
@@ -39,7 +39,7 @@ export class Module {
 
   constructor(
     readonly ir: Ir,
-    private readonly target: Target,
+    target: Target,
   ) {
     this.isOpenCl = target.addressing === "physical";
     this.layout = dataLayoutOf(ir);
@@ -80,17 +80,13 @@ export class Module {
     return this;
   }
 
-  has(feature: Feature): boolean {
-    return this.target.features.has(feature);
-  }
-
   /** The id of OpenCL.std or GLSL.std.450. */
   library(): number {
     this.libraryId ||= this.newId();
     return this.libraryId;
   }
 
-  name(id: number, bytes: string): void {
+  name(id: number, bytes: string | undefined): void {
     // A name is only a comment, so a very long one is not worth an error.
     if (bytes) this.names.addList(Opcode.Name, withString([id], bytes.slice(0, 1024)));
   }

@@ -320,6 +320,7 @@ export enum Glsl {
   SAbs = 5,
   Floor = 8,
   Ceil = 9,
+  Fract = 10,
   Sin = 13,
   Cos = 14,
   Tan = 15,

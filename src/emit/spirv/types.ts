@@ -73,7 +73,12 @@ export class Types {
 
   pointer(storage: StorageClass, pointee: Type): Pointer {
     const key = 16 * pointee.id + storage;
-    return this.pointers.get(key) ?? intern(this.pointers, key, () => this.declarePointer(storage, pointee));
+    let pointer = this.pointers.get(key);
+    if (!pointer) {
+      pointer = this.declarePointer(storage, pointee);
+      this.pointers.set(key, pointer);
+    }
+    return pointer;
   }
 
   pointerById(id: number): Pointer {
@@ -133,7 +138,7 @@ export class Types {
       Opcode.TypeStruct,
       type.members.map((member) => this.id(member)),
     );
-    this.module.name(id, type.name ?? "");
+    this.module.name(id, type.name);
     if (type.packed) this.module.decorate(id, Decoration.CPacked);
     return id;
   }

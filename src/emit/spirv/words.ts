@@ -4,7 +4,9 @@ import { grown } from "../../support/sequence-table.ts";
 import type { Opcode } from "./numbers.ts";
 
 /** An instruction counts its words, with the opcode's, in 16 bits. */
-export const MOST_WORDS = 0xffff;
+const MOST_WORDS = 0xffff;
+/** The members of a constant, which follow its opcode, type and result. */
+export const LONGEST_LISTED = MOST_WORDS - 3;
 const LONGEST_FIXED = 7;
 
 export class Words {
@@ -28,13 +30,19 @@ export class Words {
     this.length = end;
   }
 
-  addList(opcode: Opcode, operands: readonly number[]): void {
-    const count = operands.length + 1;
+  /** An instruction with any number of operands, after its type and result if it has both. */
+  addList(opcode: Opcode, operands: readonly number[], typeId = 0, id = 0): void {
+    const first = id ? 3 : 1;
+    const count = first + operands.length;
     if (count > MOST_WORDS)
       this.refuse(`this needs a SPIR-V instruction of ${count} words, but the most is ${MOST_WORDS}`);
     const data = this.reserve(count);
     data[this.length] = (count << 16) | opcode;
-    for (let i = 1; i < count; i++) data[this.length + i] = operands[i - 1];
+    if (id) {
+      data[this.length + 1] = typeId;
+      data[this.length + 2] = id;
+    }
+    for (let i = first; i < count; i++) data[this.length + i] = operands[i - first];
     this.length += count;
   }
 

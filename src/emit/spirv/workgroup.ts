@@ -118,7 +118,7 @@ export const WORKGROUP_WRITERS: Writers = {
   "nc.work_item"(body, op) {
     const { ir } = body;
     const attrs = ir.attrs(op);
-    body.alias(ir.result(op), body.workItem(attrs.keyword("query")!, attrs.int("dimension")!, ir.resultType(op)));
+    body.bind(ir.result(op), body.workItem(attrs.keyword("query")!, attrs.int("dimension")!, ir.resultType(op)));
   },
   "nc.barrier"(body, op) {
     const attrs = body.ir.attrs(op);
@@ -132,5 +132,5 @@ export const WORKGROUP_WRITERS: Writers = {
       body.code.add(Opcode.MemoryBarrier, body.constants.word(scope), semanticsOf(body, attrs));
   },
   "nc.subgroup": writeSubgroup,
-  "nc.uniform": (body, op) => body.alias(body.ir.result(op), body.operand(op, 0)),
+  "nc.uniform": (body, op) => body.bind(body.ir.result(op), body.operand(op, 0)),
 };

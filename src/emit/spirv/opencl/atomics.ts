@@ -1,5 +1,6 @@
 // Atomic accesses through pointers, with their scopes and orderings.
 import * as llvm from "../../../dialects/llvm/index.ts";
+import type { Dict } from "../../../ir/dict.ts";
 import type { Op } from "../../../ir/handles.ts";
 import { i1, type Type, widthOf } from "../../../ir/types.ts";
 import type { Writers } from "../body.ts";
@@ -60,15 +61,25 @@ function received(body: KernelBody, op: Op, id: number): number {
   return type.kind === "pointer" ? body.emit(Opcode.ConvertUToPtr, type, id) : id;
 }
 
-function semantics(body: KernelBody, op: Op, name: string): number {
-  const order = ORDERINGS[body.ir.attrs(op).keyword(name)!];
+/** SPIR-V wants an exchange that succeeds to be ordered at least as strongly as one that fails. */
+function orderingOf(attrs: Dict): string {
+  const [success, failure] = [
+    attrs.keyword("success_ordering") ?? attrs.keyword("ordering")!,
+    attrs.keyword("failure_ordering"),
+  ];
+  if (failure === "seq_cst" || (failure && success === "monotonic")) return failure;
+  return failure === "acquire" && success === "release" ? "acq_rel" : success;
+}
+
+function semantics(body: KernelBody, ordering: string): number {
+  const order = ORDERINGS[ordering];
   return body.constants.word(
     order ? order | MemorySemantics.WorkgroupMemory | MemorySemantics.CrossWorkgroupMemory : 0,
   );
 }
 
 /** The pointer, scope and semantics that every atomic instruction starts with. */
-function target(body: KernelBody, op: Op, ordering = "ordering"): [number, number, number] {
+function target(body: KernelBody, op: Op): [number, number, number] {
   const { ir } = body;
   const type = movedType(body, op);
   if (widthOf(type) === 64) body.module.require(Capability.Int64Atomics);
@@ -76,7 +87,7 @@ function target(body: KernelBody, op: Op, ordering = "ordering"): [number, numbe
   return [
     body.pointerTo(llvm.accessedPointer(ir, op), type),
     body.constants.word(scope),
-    semantics(body, op, ordering),
+    semantics(body, orderingOf(ir.attrs(op))),
   ];
 }
 
@@ -103,8 +114,8 @@ export const ATOMIC_WRITERS: Writers<KernelBody> = {
   "llvm.cmpxchg"(body, op) {
     const [expected, wanted] = [moved(body, op, 1), moved(body, op, 2)];
     const operands = [
-      ...target(body, op, "success_ordering"),
-      semantics(body, op, "failure_ordering"),
+      ...target(body, op),
+      semantics(body, body.ir.attrs(op).keyword("failure_ordering")!),
       wanted,
       expected,
     ];

@@ -49,7 +49,8 @@ export class Blocks {
     if (!ir.args(block).length) return;
     const blanks = new Array<number>(2 * this.entering(block).length).fill(0);
     this.phiStarts.set(block, body.code.length);
-    for (const arg of ir.args(block)) body.bind(arg, body.emitList(Opcode.Phi, body.types.id(ir.type(arg)), blanks));
+    for (const arg of ir.args(block))
+      body.bindNamed(arg, body.emitList(Opcode.Phi, body.types.id(ir.type(arg)), blanks));
   }
 
   private fillPhis(block: Block): void {

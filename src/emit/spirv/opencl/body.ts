@@ -10,6 +10,7 @@ import { BuiltIns, COMMON_BUILT_INS, WORKGROUP_WRITERS } from "../workgroup.ts";
 import { ATOMIC_WRITERS } from "./atomics.ts";
 import { Blocks } from "./blocks.ts";
 import { COMPOSITE_WRITERS } from "./composites.ts";
+import { Globals } from "./globals.ts";
 import { openClWriter } from "./library.ts";
 import { MEMORY_WRITERS } from "./memory.ts";
 import { decorateParameter, pointerParameter } from "./parameters.ts";
@@ -26,6 +27,7 @@ const BUILT_INS: Readonly<Record<string, BuiltIn>> = {
 
 export class KernelBody extends Body {
   readonly builtIns = new BuiltIns(this.module);
+  readonly globals = new Globals(this.module);
   private readonly blocks = new Blocks(this);
   /** The id of a pointer's type, where that is not the plain one. */
   private readonly pointerTypes = new SideTable<Value>();
@@ -78,7 +80,7 @@ export class KernelBody extends Body {
   }
 
   protected override takeParameter(value: Value, id: number, typeId: number): void {
-    this.bind(value, id);
+    this.bindNamed(value, id);
     if (this.ir.type(value).kind === "pointer") this.pointerTypes.set(value, typeId);
   }
 

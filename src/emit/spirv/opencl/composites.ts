@@ -43,7 +43,7 @@ export const COMPOSITE_WRITERS: Writers = {
   "vector.to_elements": (body, op) => body.unpack(op, body.operand(op, 0)),
   "vector.broadcast"(body, op) {
     const [type, source] = [body.ir.resultType(op) as VectorType, body.operand(op, 0)];
-    if (body.ir.operandType(op, 0) === type) body.alias(body.ir.result(op), source);
+    if (body.ir.operandType(op, 0) === type) body.bind(body.ir.result(op), source);
     else body.defineList(op, Opcode.CompositeConstruct, new Array(type.length).fill(source));
   },
   // A poison lane is -1 in both.

@@ -4,54 +4,24 @@ import { symbolName } from "../../../ir/functions.ts";
 import type { Op } from "../../../ir/handles.ts";
 import { fromByteString } from "../../../ir/interned.ts";
 import type { Ir } from "../../../ir/ir.ts";
-import { arrayType, i8, pointerType, structType, type Type } from "../../../ir/types.ts";
+import { i8, pointerType } from "../../../ir/types.ts";
 import { link } from "../linkage.ts";
 import type { Module } from "../module.ts";
 import { Decoration, LinkageType, Opcode, StorageClass } from "../numbers.ts";
 import type { Pointer } from "../types.ts";
+import { chunked, chunkedType } from "./chunks.ts";
 import { castPointer, type Maker, sizeType } from "./pointers.ts";
-
-/** The elements of an array that one instruction lists. */
-const CHUNK = 1 << 15;
 
 export function isExported(ir: Ir, symbol: Op): boolean {
   return ir.attrs(symbol).string("sym_visibility") !== "private";
 }
 
 /** The type of a global's variable. */
-export function variableType({ ir, types }: Module, global: Op): Pointer {
+function variableType({ ir, types }: Module, global: Op): Pointer {
   const space = ir.attrs(global).int("addr_space");
   const storage = space ? types.storageOf(space) : StorageClass.CrossWorkgroup;
   const type = ir.attrs(global).typeAt("global_type")!;
   return types.pointer(storage === StorageClass.Generic ? StorageClass.CrossWorkgroup : storage, chunkedType(type));
-}
-
-/** A type of the same layout, in which a long array is a struct of shorter ones, so that its contents can be listed. */
-function chunkedType(type: Type): Type {
-  if (type.kind === "struct" && !type.opaque) return structType(type.members.map(chunkedType), type.packed, type.name);
-  if (type.kind !== "array") return type;
-  const element = chunkedType(type.element);
-  if (type.length <= 2 * CHUNK - 4) return arrayType(type.length, element);
-  const rest = type.length % CHUNK;
-  const chunks = chunkedType(arrayType((type.length - rest) / CHUNK, arrayType(CHUNK, element)));
-  return structType(rest ? [chunks, arrayType(rest, element)] : [chunks]);
-}
-
-function chunked(contents: llvm.Contents, type: Type): llvm.Contents {
-  if (contents.kind !== "members" || contents.type === type) return { ...contents, type };
-  const { members } = contents;
-  const list = (parts: readonly llvm.Contents[], as: Type): llvm.Contents => ({
-    kind: "members",
-    type: as,
-    members: parts.map((part, i) => chunked(part, llvm.memberType(as, i)!)),
-  });
-  if (contents.type.kind === type.kind) return list(members, type);
-  const [whole, rest] = [llvm.memberType(type, 0)!, llvm.memberType(type, 1)];
-  const count = Math.floor(members.length / CHUNK);
-  const chunks = Array.from({ length: count }, (_, i) =>
-    list(members.slice(i * CHUNK, (i + 1) * CHUNK), llvm.memberType(whole, i)!),
-  );
-  return list([list(chunks, whole), ...(rest ? [list(members.slice(count * CHUNK), rest)] : [])], type);
 }
 
 function addressedSymbols(contents: llvm.Contents | undefined, found: string[] = []): string[] {
@@ -60,23 +30,36 @@ function addressedSymbols(contents: llvm.Contents | undefined, found: string[] =
   return found;
 }
 
-export function writeGlobals(module: Module, globals: readonly Op[]): void {
-  const { ir } = module;
-  const started = new Map<Op, llvm.Contents | undefined>();
-  const written = new Set<Op>();
-  for (const stack = globals.toReversed(); stack.length; ) {
-    const global = stack.at(-1)!;
-    module.site = global;
-    if (started.has(global)) {
-      if (!written.has(global)) writeGlobal(module, global, started.get(global));
-      written.add(stack.pop()!);
-      continue;
+export class Globals {
+  /** Those whose initializers have been read, and those that are declared. */
+  private readonly started = new Map<Op, llvm.Contents | undefined>();
+  private readonly written = new Set<Op>();
+
+  constructor(private readonly module: Module) {}
+
+  /** Declares the variable, unless that is done, and gives its type. */
+  declare(wanted: Op): Pointer {
+    const { module, started, written } = this;
+    for (const stack = [wanted]; stack.length; ) {
+      const global = stack.at(-1)!;
+      module.site = global;
+      if (!started.has(global)) this.start(global, stack);
+      else {
+        if (!written.has(global)) writeGlobal(module, global, started.get(global));
+        written.add(stack.pop()!);
+      }
     }
-    started.set(global, llvm.initialContents(ir, global));
+    return variableType(module, wanted);
+  }
+
+  /** Puts the variables whose addresses it holds on the stack. */
+  private start(global: Op, stack: Op[]): void {
+    const { module, started, written } = this;
+    const advice = "which SPIR-V cannot express; store it at run time";
+    started.set(global, llvm.initialContents(module.ir, global));
     for (const name of addressedSymbols(started.get(global))) {
       const needed = module.symbols.get(name)!;
-      const advice = "which SPIR-V cannot express; store it at run time";
-      if (ir.def(needed) !== llvm.global)
+      if (module.ir.def(needed) !== llvm.global)
         module.fail(`this initializer holds the address of '${fromByteString(name)}', ${advice}`);
       if (started.has(needed) && !written.has(needed))
         module.fail(`this initializer leads back to its own address, ${advice}`);

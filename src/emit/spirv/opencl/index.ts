@@ -11,7 +11,7 @@ import { declareEntryPoint, link } from "../linkage.ts";
 import type { Module } from "../module.ts";
 import { Capability, ExecutionMode, LinkageType, Opcode } from "../numbers.ts";
 import { KernelBody } from "./body.ts";
-import { isExported, writeGlobals } from "./globals.ts";
+import { isExported } from "./globals.ts";
 import { copiedType } from "./parameters.ts";
 
 export function writeOpenCl(module: Module): void {
@@ -25,11 +25,10 @@ export function writeOpenCl(module: Module): void {
   const kernels = defined.filter((each) => isKernel(ir, each));
   module.types.isFlat = symbols.some((symbol) => sharesPrivateSpace(ir, symbol));
 
-  writeGlobals(
-    module,
-    symbols.filter((symbol) => ir.def(symbol) === llvm.global),
-  );
   const body = new KernelBody(module);
+  // The other variables are declared where they are first used.
+  for (const symbol of symbols)
+    if (ir.def(symbol) === llvm.global && isExported(ir, symbol)) body.globals.declare(symbol);
   for (const each of [...imported, ...defined]) {
     body.writeFunction(each);
     if (isDeclaration(ir, each)) link(module, each, LinkageType.Import);

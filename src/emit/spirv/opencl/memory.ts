@@ -2,13 +2,12 @@
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { isOrdered } from "../../../ir/effects.ts";
 import type { Op, Value } from "../../../ir/handles.ts";
-import { arrayType, i8, type PointerType, type Type } from "../../../ir/types.ts";
-import { INTEGER_RELATIONS } from "../arithmetic.ts";
+import { arrayType, i1, i8, i32, type PointerType, type Type } from "../../../ir/types.ts";
+import { fromBool, INTEGER_RELATIONS, lowestBit } from "../arithmetic.ts";
 import type { Writers } from "../body.ts";
 import { Decoration, MemoryAccess, Opcode, StorageClass } from "../numbers.ts";
 import { isAtomic, writeAtomicLoad, writeAtomicStore } from "./atomics.ts";
 import type { KernelBody } from "./body.ts";
-import { variableType } from "./globals.ts";
 import { sizeType } from "./pointers.ts";
 
 function writeAlloca(body: KernelBody, op: Op): void {
@@ -24,7 +23,7 @@ function writeAlloca(body: KernelBody, op: Op): void {
   const id = module.newId();
   body.variables.add(Opcode.Variable, pointer.id, id, StorageClass.Function);
   module.decorate(id, Decoration.Alignment, llvm.alignmentOf(ir, op, module.layout));
-  body.bind(ir.result(op), id);
+  body.bindNamed(ir.result(op), id);
   body.setPointer(ir.result(op), pointer);
 }
 
@@ -33,8 +32,8 @@ function writeAddressOf(body: KernelBody, op: Op): void {
   if (!ir.isUsed(op)) return;
   const global = module.lookUp(op, "global_name");
   if (ir.def(global) !== llvm.global) module.fail("only the address of a variable can be written in SPIR-V");
-  body.alias(ir.result(op), module.symbolId(global));
-  body.setPointer(ir.result(op), variableType(module, global));
+  body.bind(ir.result(op), module.symbolId(global));
+  body.setPointer(ir.result(op), body.globals.declare(global));
 }
 
 function writeGep(body: KernelBody, op: Op): void {
@@ -96,13 +95,24 @@ function writeSpaceCast(body: KernelBody, op: Op): void {
   const [source, result] = [ir.operand(op, 0), ir.result(op)];
   const [own, { storage }] = [body.pointerOf(source), types.plain(ir.type(result) as PointerType)];
   const pointer = storage === StorageClass.Generic ? own : types.pointer(storage, own.pointee);
-  body.alias(result, body.pointerAs(source, pointer));
+  body.bind(result, body.pointerAs(source, pointer));
   body.setPointer(result, pointer);
 }
 
 function comparePointers(body: KernelBody, op: Op): void {
   const [a, b] = body.operands(op).map((pointer) => body.emit(Opcode.ConvertPtrToU, sizeType(body.module), pointer));
   body.define(op, INTEGER_RELATIONS[body.ir.attrs(op).keyword("predicate")!], a, b);
+}
+
+function pointerToInteger(body: KernelBody, op: Op): void {
+  const pointer = body.operand(op, 0);
+  if (body.ir.resultType(op) !== i1) body.define(op, Opcode.ConvertPtrToU, pointer);
+  else body.bind(body.ir.result(op), lowestBit(body, body.emit(Opcode.ConvertPtrToU, i32, pointer), i32));
+}
+
+function integerToPointer(body: KernelBody, op: Op): void {
+  const integer = body.operand(op, 0);
+  body.define(op, Opcode.ConvertUToPtr, body.ir.operandType(op, 0) === i1 ? fromBool(body, integer, i32, 1) : integer);
 }
 
 export const MEMORY_WRITERS: Writers<KernelBody> = {
@@ -115,7 +125,7 @@ export const MEMORY_WRITERS: Writers<KernelBody> = {
   "llvm.store": writeStore,
   "llvm.intr.memcpy": writeCopy,
   "llvm.addrspacecast": writeSpaceCast,
-  "llvm.ptrtoint": (body, op) => body.define(op, Opcode.ConvertPtrToU, body.operand(op, 0)),
-  "llvm.inttoptr": (body, op) => body.define(op, Opcode.ConvertUToPtr, body.operand(op, 0)),
+  "llvm.ptrtoint": pointerToInteger,
+  "llvm.inttoptr": integerToPointer,
   "llvm.icmp": comparePointers,
 };

@@ -1,7 +1,7 @@
 // Writes a function's statements as SPIR-V's structured control flow. What scf carries lives in variables.
 import { signatureOf } from "../../../ir/functions.ts";
 import { type Op, SideTable, type Value } from "../../../ir/handles.ts";
-import { i32, type Type } from "../../../ir/types.ts";
+import { i1, i32, type Type } from "../../../ir/types.ts";
 import { Statements } from "../../statements/index.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../../statements/statement.ts";
 import { ARITHMETIC_WRITERS } from "../arithmetic.ts";
@@ -10,6 +10,7 @@ import type { Module } from "../module.ts";
 import { LoopControl, Opcode, SelectionControl, StorageClass } from "../numbers.ts";
 import { MOST_MEMBERS } from "../types.ts";
 import { WORKGROUP_WRITERS } from "../workgroup.ts";
+import { loopsLeftAtHeader } from "./exits.ts";
 import { Launch } from "./launch.ts";
 import { glslWriter } from "./library.ts";
 import { MEMORY_WRITERS, Memories } from "./memory.ts";
@@ -22,8 +23,9 @@ export class ShaderBody extends Body {
   readonly memories: Memories;
   private readonly statements: Statements;
   private readonly variableIds = new SideTable<Value>();
-  /** Where `break` and `continue` lead. */
-  private exits = { break: 0, continue: 0 };
+  /** Of the innermost loop. `done` is the variable that its header tests, if it has one. */
+  private exits = { merge: 0, latch: 0, done: 0 };
+  private leftAtHeader: ReadonlySet<Op> = new Set();
   private depth = 0;
 
   constructor(module: Module, kernels: readonly Op[]) {
@@ -57,6 +59,7 @@ export class ShaderBody extends Body {
   }
 
   protected writeBlocks(): void {
+    this.leftAtHeader = loopsLeftAtHeader(this.module, this.func);
     this.writeAll(this.statements.of(this.func));
     if (this.label) this.endBlock(signatureOf(this.ir, this.func).results.length ? Opcode.Unreachable : Opcode.Return);
   }
@@ -76,19 +79,24 @@ export class ShaderBody extends Body {
       case "return":
         return void this.writeReturn(statement.values);
       case "break":
+        return void this.leaveLoop();
       case "continue":
-        return void this.endBlock(Opcode.Branch, this.exits[statement.kind]);
+        return void this.endBlock(Opcode.Branch, this.exits.latch);
       default:
         this.construct(statement);
     }
   }
 
+  private variable(type: Type, name: string | undefined): number {
+    const id = this.module.newId();
+    this.variables.add(Opcode.Variable, this.types.pointer(StorageClass.Function, type).id, id, StorageClass.Function);
+    this.module.name(id, name);
+    return id;
+  }
+
   private declare({ variable, initial }: Declare): void {
-    const { ir, module } = this;
-    const id = module.newId();
-    const pointer = this.types.pointer(StorageClass.Function, ir.type(variable));
-    this.variables.add(Opcode.Variable, pointer.id, id, StorageClass.Function);
-    module.name(id, ir.names.get(variable) ?? "");
+    const { ir } = this;
+    const id = this.variable(ir.type(variable), ir.names.get(variable));
     if (initial && !ir.isUndefined(initial)) this.code.add(Opcode.Store, id, this.id(initial));
     this.variableIds.set(variable, id);
   }
@@ -126,17 +134,27 @@ export class ShaderBody extends Body {
     for (const [i, label] of labels.entries()) if (label !== merge) this.arm(label, bodies[i], merge);
   }
 
-  private loop({ bodies }: Loop, merge: number): void {
+  private loop({ op, bodies, hasBreak }: Loop, merge: number): void {
     const [header, body, latch] = [this.module.newId(), this.module.newId(), this.module.newId()];
+    const done = hasBreak && this.leftAtHeader.has(op) ? this.variable(i1, "done") : 0;
     const outer = this.exits;
+    if (done) this.code.add(Opcode.Store, done, this.constants.zero(i1));
     this.endBlock(Opcode.Branch, header);
     this.startBlock(header);
+    const isDone = done && this.emit(Opcode.Load, i1, done);
     this.code.add(Opcode.LoopMerge, merge, latch, LoopControl.None);
-    this.endBlock(Opcode.Branch, body);
-    this.exits = { break: merge, continue: latch };
+    if (done) this.endBlock(Opcode.BranchConditional, isDone, merge, body);
+    else this.endBlock(Opcode.Branch, body);
+    this.exits = { merge, latch, done };
     this.arm(body, bodies[0], latch);
     this.exits = outer;
     this.arm(latch, [], header);
+  }
+
+  private leaveLoop(): void {
+    const { merge, latch, done } = this.exits;
+    if (done) this.code.add(Opcode.Store, done, this.constants.splat(i1, 1));
+    this.endBlock(Opcode.Branch, done ? latch : merge);
   }
 
   private arm(label: number, statements: readonly Statement[], next: number): void {

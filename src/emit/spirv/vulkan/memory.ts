@@ -8,7 +8,7 @@ import { arrayType, type Type } from "../../../ir/types.ts";
 import type { Body, Writers } from "../body.ts";
 import { Decoration, MemoryAccess, MemorySemantics, Opcode, Scope, StorageClass } from "../numbers.ts";
 import { MOST_MEMBERS } from "../types.ts";
-import { MOST_WORDS } from "../words.ts";
+import { LONGEST_LISTED } from "../words.ts";
 import { ATOMIC_UPDATES } from "../workgroup.ts";
 import type { ShaderBody } from "./body.ts";
 import { specializationConstant } from "./launch.ts";
@@ -19,8 +19,6 @@ interface Variable {
   /** For a scalar parameter, the member of the uniform block that holds its first word. */
   readonly firstMember?: number;
 }
-
-const LONGEST_LISTED = MOST_WORDS - 3;
 
 /** SPIR-V has no empty arrays. */
 const lengthOf = (attrs: Dict): number => attrs.int("length") || 1;

@@ -1,0 +1,3 @@
+import { testLaunches } from "./launches.ts";
+
+testLaunches("vulkan");
