@@ -21,6 +21,7 @@ await build({
 await build({
   entryPoints: {
     index: "src/index.ts",
+    tools: "src/tools.ts",
     webgpu: "src/runtime/webgpu/launch.ts",
     node: "src/runtime/node.ts",
     plugin: "src/plugin/index.ts",

@@ -11,7 +11,7 @@ const LAYERS = [
   ["import", "passes", "interpreter", "emit"],
   ["pipeline.ts"],
   ["api"],
-  ["index.ts"],
+  ["index.ts", "tools.ts"],
   ["runtime"],
   ["plugin", "cli"],
 ];

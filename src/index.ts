@@ -2,7 +2,6 @@
 
 export { buildModule, type ModuleBuild } from "./api/build-module.ts";
 export { type Compilation, type Compiled, type CompileOptions, compile } from "./api/compile.ts";
-export { type CheckOptions, type CheckResult, check, type Finding } from "./api/check/index.ts";
 export { type InterpretOptions, interpret } from "./api/interpret.ts";
 export { type Input, type ParseOptions, parse } from "./api/parse.ts";
 export { type PassesOptions, runPasses } from "./api/run-passes.ts";
@@ -19,7 +18,6 @@ export * as nc from "./dialects/nc/index.ts";
 export * as scf from "./dialects/scf/index.ts";
 export * as ub from "./dialects/ub/index.ts";
 export * as vector from "./dialects/vector/index.ts";
-export { disassemble } from "./emit/spirv/index.ts";
 export type { Interpreter, LaunchOptions, Outcome, Result } from "./interpreter/index.ts";
 export {
   type Attr,

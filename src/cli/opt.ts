@@ -1,6 +1,8 @@
 // `narrowc opt`, which takes mlir-opt's command line.
+
 import { parseArgs } from "node:util";
 import { parse } from "../api/parse.ts";
+import { faithful } from "../import/faithful/index.ts";
 import { passes } from "../passes/index.ts";
 import { parsePipeline, parseStep, runStages, type Stage } from "../passes/manager.ts";
 import { booleanOption, parseInteger } from "../passes/pass.ts";
@@ -108,7 +110,7 @@ export async function main(args: string[]): Promise<number | undefined> {
   const reading = {
     allowUnregistered: flags["allow-unregistered-dialect"],
     keepDetails: style.debugInfo,
-    faithful: true,
+    faithful,
   };
   const instruments = new Instruments(flags, style);
   let failed = false;

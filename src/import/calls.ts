@@ -17,7 +17,6 @@ import {
 } from "./attributes.ts";
 import type { Operand } from "./constants.ts";
 import { readFlags, typed } from "./expressions.ts";
-import { withCallAttributes } from "./faithful/function-attributes.ts";
 import type { Importer } from "./importer.ts";
 import { argumentRoles, CONSTRAINED, intrinsicOp, unconstrainedOp } from "./intrinsics.ts";
 import { asNode, asText, type Datum } from "./metadata.ts";
@@ -120,9 +119,8 @@ function readFunctionCall(m: Importer, opening: Opening, callee: Operand): Value
   const header = name === undefined ? undefined : m.headers.get(name);
   const isDirect = header?.type === type;
   const attrs = (
-    m.p.faithful
-      ? withCallAttributes(opening.attrs, args.functionAttributes, header?.functionAttributes ?? [])
-      : opening.attrs
+    m.p.faithful?.withCallAttributes(opening.attrs, args.functionAttributes, header?.functionAttributes ?? []) ??
+    opening.attrs
   )
     .with("callee", isDirect ? symbolAttr(name!) : undefined)
     .with("var_callee_type", type.variadic ? typeAttr(type) : undefined)

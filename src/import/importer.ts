@@ -17,7 +17,7 @@ import { ConstantOps, constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
 import { layoutEntries, layoutForTriple, looselyAlignedVectors } from "./data-layout.ts";
 import { integerOf } from "./expressions.ts";
-import { Details } from "./faithful/details.ts";
+import type { Details } from "./faithful/details.ts";
 import { INSTRUCTIONS, readStatements } from "./instructions.ts";
 import { intrinsicOp } from "./intrinsics.ts";
 import { Metadata } from "./metadata.ts";
@@ -60,7 +60,7 @@ export class Importer {
     this.constantOps = new ConstantOps(this.constants);
     this.metadata = new Metadata(this.constants);
     this.body = new Body(this.constants, this.constantOps);
-    this.details = p.faithful ? new Details(this.body, this.metadata) : undefined;
+    this.details = p.faithful && new p.faithful.Details(this.body, this.metadata);
     this.repeats = p.faithful ? undefined : new Repeats(this.body);
     this.debug = this.details?.debug ?? new SourceInfo(this.body);
   }

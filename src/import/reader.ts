@@ -2,7 +2,6 @@
 
 import * as llvm from "../dialects/llvm/index.ts";
 import { DataLayout } from "../ir/data-layout.ts";
-
 import { Ir } from "../ir/ir.ts";
 import {
   arrayType,
@@ -24,6 +23,7 @@ import { FLOAT_FORMATS } from "../numeric/float-format.ts";
 import { Ascii } from "../support/ascii.ts";
 import type { Source } from "../support/source.ts";
 import type { Word } from "../text/scanner.ts";
+import type { Faithful } from "./faithful/index.ts";
 import { Lexer } from "./lexer.ts";
 import { type Entity, Outline } from "./outline.ts";
 
@@ -61,7 +61,7 @@ export class Reader extends Lexer {
 
   constructor(
     source: Source,
-    readonly faithful: boolean,
+    readonly faithful: Faithful | undefined,
   ) {
     super(source);
     this.ir = new Ir(source);

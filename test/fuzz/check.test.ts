@@ -3,7 +3,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Batch, generate } from "../../fuzz/generator/index.ts";
-import { arith, Build, cf, check, definePass, intAttr, interpret, llvm, math, memref, types } from "../../src/index.ts";
+import { arith, Build, cf, definePass, intAttr, interpret, llvm, math, memref, types } from "../../src/index.ts";
+import { check } from "../../src/tools.ts";
 import { attempt, narrowc, run, scratch } from "../support/tools.ts";
 
 /** A pass that does `change` to each op of one kind. */

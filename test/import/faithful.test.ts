@@ -1,8 +1,10 @@
 // With `faithful`, the reader prints what mlir-translate prints, and the MLIR parser reads that back unchanged.
+
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { parse } from "../../src/api/parse.ts";
 import { print } from "../../src/text/printer.ts";
+import { faithful } from "../../src/tools.ts";
 import { run, testWith } from "../support/tools.ts";
 
 const sample = (name) => `test/import/samples/${name}`;
@@ -26,7 +28,7 @@ const INPUTS = {
 testWith("clang-22", "mlir-translate", "mlir-opt").each(Object.keys(INPUTS))("%s", (name) => {
   const text = INPUTS[name]();
   const theirs = run(["mlir-translate", "--import-llvm"], text);
-  expect(print(parse(text, { language: "llvm", faithful: true })).trim()).toBe(theirs.trim());
+  expect(print(parse(text, { language: "llvm", faithful })).trim()).toBe(theirs.trim());
 
   const [custom, generic] = [run(["mlir-opt"], theirs), run(["mlir-opt", "--mlir-print-op-generic"], theirs)];
   const ir = parse(theirs, { language: "mlir" });

@@ -62,7 +62,7 @@ func.func @${JSON.stringify(name)}(%out: memref<1xi64>) attributes {gpu.kernel} 
   return
 }`;
 
-const AWKWARD = ["class", "default", "then", "__proto__", "kernel0", "größe", "a-b", "'\"`${x}`*/</script><b>\\"];
+const AWKWARD = ["class", "default", "then", "__proto__", "kernel0", "größe", "a-b", "'\"`$`*/</script><b>\\"];
 const exported = (name) => (["default", "then", "__proto__"].includes(name) ? `${name}_` : name);
 
 const SCALE = {

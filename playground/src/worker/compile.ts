@@ -5,7 +5,6 @@ import {
   type CompileOptions,
   compile,
   type Diagnostic,
-  disassemble,
   functionsIn,
   type Ir,
   isKernel,
@@ -19,6 +18,7 @@ import { type Formal, formalsOf } from "../../../src/interpreter/signature.ts";
 import { dataLayoutOf } from "../../../src/ir/data-layout.ts";
 import { fromByteString } from "../../../src/ir/interned.ts";
 import { parameterName } from "../../../src/passes/memory/parameters.ts";
+import { disassemble } from "../../../src/tools.ts";
 import { INPUT_NAME, type State } from "../state.ts";
 
 /** Something to run. `fallback` is the argument that stands in for an empty field. */
