@@ -141,6 +141,7 @@ export class Constants implements Context {
     if (type.kind === "float") return this.scalar(type, this.floatBits(type));
     if (type.kind !== "int" || p.floatEnd() || p.matches(p.at, "0x"))
       p.fail(`this number is not a constant of type '${type}'`);
+    if (p.sees("-")) p.countSign(type.width, p.at);
     const value = p.bigInteger();
     return typeof value === "number" ? this.integer(type, value) : this.scalar(type, intAttr(type, value).bits);
   }

@@ -1,5 +1,5 @@
 // Dense elements: the constants of vectors and tensors.
-import { type Bits, toBits } from "../numeric/meaning.ts";
+import { type Bits, bytesOf, toBits } from "../numeric/meaning.ts";
 import { type Attr, internAttr, scalarAttr, spellScalar } from "./attributes.ts";
 import { Interned, type Speller } from "./interned.ts";
 import { i1, type ShapedType, type Type, widthOf } from "./types.ts";
@@ -55,9 +55,7 @@ function spellBytes(scalar: Type, entries: readonly Bits[]): string {
   const bytes = new Uint8Array(scalar === i1 ? Math.ceil(entries.length / 8) : entries.length * size);
   entries.forEach((bits, at) => {
     if (scalar === i1) bytes[at >> 3] |= Number(bits) << (at & 7);
-    else
-      for (let i = 0; i < size; i++)
-        bytes[at * size + i] = typeof bits === "number" ? bits >>> (8 * i) : Number((bits >> BigInt(8 * i)) & 255n);
+    else bytes.set(bytesOf(bits, size), at * size);
   });
   const digits = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
   return Array.from(bytes, (byte) => digits[byte]).join("");
@@ -70,7 +68,9 @@ export function entriesPerElement(type: ShapedType): number {
 export function denseAttr(type: ShapedType, bits: readonly Bits[]): DenseAttr {
   const step = entriesPerElement(type);
   const kept = bits.length > step && bits.every((each, at) => each === bits[at % step]) ? bits.slice(0, step) : bits;
-  return internAttr(`d${type.id};${kept}`, () => new DenseAttr(type, kept));
+  // Decimal digits of a long bigint are slow to find.
+  const key = typeof kept[0] === "bigint" ? kept.map((each) => each.toString(16)) : kept;
+  return internAttr(`d${type.id};${key}`, () => new DenseAttr(type, kept));
 }
 
 /** The constant of a scalar, vector or tensor type that has these bits in every lane. They are wrapped to fit. */

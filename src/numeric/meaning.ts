@@ -32,3 +32,12 @@ export function toBits(value: number | bigint, width: number): Bits {
 export function toSigned(bits: Bits, width: number): number | bigint {
   return typeof bits === "number" ? (bits << (32 - width)) >> (32 - width) : BigInt.asIntN(width, bits);
 }
+
+/** The low `size` bytes, least significant first. Shifting a bigint for each would take quadratic time. */
+export function bytesOf(bits: Bits, size: number): Uint8Array {
+  const bytes = new Uint8Array(size);
+  const digits = typeof bits === "number" ? "" : bits.toString(16).padStart(2 * size, "0");
+  for (let i = 0, end = digits.length; i < size; i++, end -= 2)
+    bytes[i] = typeof bits === "number" ? bits / 256 ** i : Number.parseInt(digits.slice(end - 2, end), 16);
+  return bytes;
+}

@@ -2,7 +2,7 @@
 
 /** Regions, types and attributes inside one another. */
 export const MAX_NESTING = 512;
-/** The bytes by which one type or attribute grows when the names in it are written out. */
+/** The bytes that short text may stand for: the names in one type or attribute, or the signs of a file's constants. */
 export const MAX_IMPLIED_BYTES = 2 ** 24;
 /** Bits of an integer that is emulated or folded. */
 export const MAX_EMULATED_WIDTH = 4096;

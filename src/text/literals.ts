@@ -54,6 +54,7 @@ export function literalBits(p: Scanner, { at, form, value }: Literal, type: Type
   if (form === "bool" && width !== 1) p.fail("expected i1 type for 'true' or 'false' values", at);
   const signedness = type.kind === "int" ? type.signedness : "s";
   if (value < 0 && signedness === "u") p.fail("negative integer literal not valid for unsigned integer type", at);
+  if (value < 0) p.countSign(width, at);
   const magnitudeBits = value < 0 || signedness === "s" ? width - 1 : width;
   const bound = typeof value === "number" ? 2 ** magnitudeBits : 1n << BigInt(Math.max(0, magnitudeBits));
   if (value < -bound || value >= bound) p.fail("integer constant out of range for attribute", at);

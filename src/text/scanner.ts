@@ -3,7 +3,7 @@
 import { SideTable } from "../ir/handles.ts";
 import type { Interned } from "../ir/interned.ts";
 import { Ascii } from "../support/ascii.ts";
-import { MAX_IMPLIED_BYTES, MAX_NESTING } from "../support/limits.ts";
+import { MAX_EMULATED_WIDTH, MAX_IMPLIED_BYTES, MAX_NESTING } from "../support/limits.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
 import type { Source } from "../support/source.ts";
 
@@ -40,6 +40,7 @@ export class Scanner {
   /** Where the last token ended. */
   end = 0;
   private depth = 0;
+  private signBytes = 0;
   /** For the definition being read: how deep it goes, and the bytes that the names in it stand for. */
   private deepest = 0;
   private implied = 0;
@@ -163,10 +164,18 @@ export class Scanner {
 
   /** Gives back what `defining` has read, which the name at `at` stands for. `taken` levels have been counted for the name itself. */
   mention<T extends Interned>(part: T, at: number, taken = 0): T {
-    const { depth, size } = this.extents.get(part)!;
-    this.reach(this.depth - taken + depth, at);
-    this.implied += size;
+    const extent = this.extents.size ? this.extents.get(part) : undefined;
+    if (!extent) return part;
+    this.reach(this.depth - taken + extent.depth, at);
+    this.implied += extent.size;
     return part;
+  }
+
+  /** A negative constant fills its type with ones, however few digits it has. */
+  countSign(width: number, at: number): void {
+    if (width > MAX_EMULATED_WIDTH) this.signBytes += width / 8;
+    if (this.signBytes > MAX_IMPLIED_BYTES)
+      this.fail(`negative constants of over ${MAX_EMULATED_WIDTH} bits may take ${MAX_IMPLIED_BYTES} bytes in all`, at);
   }
 
   private reach(depth: number, at: number): void {

@@ -61,7 +61,7 @@ export abstract class TypeParser extends Scanner {
     const known = hasBody ? undefined : this.simpleTypes.get(word);
     if (known) {
       this.moveTo(end);
-      return known;
+      return prefixed ? this.mention(known, start) : known;
     }
     const text = this.textOf(word);
     if (!prefixed && !COMPOSITES.includes(text)) return this.scalarType(text, word, end);

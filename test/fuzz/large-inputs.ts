@@ -31,16 +31,25 @@ export const NESTED = {
     mlirKernel("", `!t0 = i32\n${lines(depth, (i) => `!t${i + 1} = tuple<!t${i}>`)}\nfunc.func private @f(!t${depth})`),
   "types.ll": (depth) => llvmKernel(`  %slot = alloca ${nest(depth, "[1 x ", "i32", "]")}`),
   "named-types.ll": (depth) =>
-    llvmKernel(`  %slot = alloca %t${depth}`, `%t0 = type { i32 }\n${lines(depth, (i) => `%t${i + 1} = type { %t${i} }`)}`),
+    llvmKernel(
+      `  %slot = alloca %t${depth}`,
+      `%t0 = type { i32 }\n${lines(depth, (i) => `%t${i + 1} = type { %t${i} }`)}`,
+    ),
   "constants.ll": (depth) => llvmKernel(llvmStore(nest(depth, "add (i32 ", "1", ", i32 1)"))),
 };
 
+export const doublingTypes = (levels) => ({
+  "types.mlir": mlirKernel("", `!t0 = i32\n${lines(levels, (i) => `!t${i + 1} = tuple<!t${i}, !t${i}>`)}`),
+  "types.ll": llvmKernel("", `%t0 = type { i32 }\n${lines(levels, (i) => `%t${i + 1} = type { %t${i}, %t${i} }`)}`),
+});
+
 export const product = (width) =>
-  llvmKernel(`  %wide = sext i32 %x to i${width}
-  %square = mul i${width} %wide, %wide
-  %high = lshr i${width} %square, ${width - 40}
-  %low = trunc i${width} %high to i32
-${llvmStore("%low")}`);
+  mlirKernel(`  %wide = arith.extsi %x : i32 to i${width}
+  %square = arith.muli %wide, %wide : i${width}
+  %amount = arith.constant ${width - 40} : i${width}
+  %high = arith.shrui %square, %amount : i${width}
+  %low = arith.trunci %high : i${width} to i32
+${mlirStore("%low")}`);
 
 export const longVector = (lanes) =>
   mlirKernel(`  %all = vector.broadcast %x : i32 to vector<${lanes}xi32>
@@ -77,14 +86,17 @@ ${mlirStore(`%v${length}`)}`),
   branches: (length) =>
     llvmKernel(`  %slot = alloca i32
   store i32 %x, ptr %slot
-${lines(length, (i) => `  %c${i} = icmp ne i32 %x, ${-1 - i}
+${lines(
+  length,
+  (i) => `  %c${i} = icmp ne i32 %x, ${-1 - i}
   br i1 %c${i}, label %t${i}, label %e${i}
 t${i}:
   %a${i} = load i32, ptr %slot
   %s${i} = add i32 %a${i}, %x
   store i32 %s${i}, ptr %slot
   br label %e${i}
-e${i}:`)}
+e${i}:`,
+)}
   %sum = load i32, ptr %slot
 ${llvmStore("%sum")}`),
 };

@@ -2,6 +2,7 @@
 import type { Indefinite, Input, Result } from "../../interpreter/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Type } from "../../ir/types.ts";
+import { bytesOf } from "../../numeric/meaning.ts";
 import { isComposite } from "../../passes/composites/legality.ts";
 import { membersOf, scalarTypes } from "../../passes/composites/shapes.ts";
 
@@ -16,7 +17,11 @@ export function scalarsIn(layout: DataLayout, type: Type, bit = 0): Scalar[] {
   if (!isComposite(type)) return [{ type, width: layout.bitSize(type), bit }];
   return membersOf(type).flatMap((member, i) => {
     if (type.kind === "struct") return scalarsIn(layout, member, bit + 8 * layout.memberOffset(type, i));
-    return scalarsIn(layout, member, bit + i * (type.kind === "vector" ? layout.bitSize(member) : 8 * layout.stride(member)));
+    return scalarsIn(
+      layout,
+      member,
+      bit + i * (type.kind === "vector" ? layout.bitSize(member) : 8 * layout.stride(member)),
+    );
   });
 }
 
@@ -25,7 +30,7 @@ export function bitsOfBytes(layout: DataLayout, bytes: Uint8Array): bigint {
 }
 
 export function bytesOfBits(layout: DataLayout, bits: bigint, length: number): Uint8Array {
-  const bytes = Uint8Array.from({ length }, (_, i) => Number((bits >> BigInt(8 * i)) & 255n));
+  const bytes = bytesOf(bits, length);
   return layout.bigEndian ? bytes.reverse() : bytes;
 }
 

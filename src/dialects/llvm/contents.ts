@@ -8,7 +8,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i1, type Type, widthOf } from "../../ir/types.ts";
 import { fromNumber, toNumber } from "../../numeric/float.ts";
-import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
+import { type Bits, bytesOf, toBits, toSigned } from "../../numeric/meaning.ts";
 import { constantInteger, gepDisplacement } from "./access.ts";
 import { insertelement, insertvalue } from "./aggregates.ts";
 import { add, addrspacecast, bitcast, inttoptr, ptrtoint, sub } from "./arithmetic.ts";
@@ -195,10 +195,8 @@ export function contentsBytes(
   const bytes = new Uint8Array(layout.stride(contents.type));
   const relocations: Relocation[] = [];
   const put = (bits: Bits, at: number, size: number): void => {
-    for (let i = 0; i < size; i++) {
-      const byte = typeof bits === "number" ? bits >>> (8 * i) : Number((bits >> BigInt(8 * i)) & 255n);
-      bytes[at + (layout.bigEndian ? size - 1 - i : i)] = byte;
-    }
+    const lowFirst = bytesOf(bits, size);
+    bytes.set(layout.bigEndian ? lowFirst.reverse() : lowFirst, at);
   };
   const place = (part: Contents, at: number): void => {
     const { type } = part;
