@@ -6,10 +6,11 @@ import { intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { isType } from "../ir/types.ts";
 
+const NONE: readonly string[] = [];
 const known = new Map<Attr, readonly string[]>();
 
 function namesIn(param: Param): readonly string[] {
-  if (typeof param !== "object" || isType(param)) return [];
+  if (typeof param !== "object" || isType(param)) return NONE;
   if (!("kind" in param)) return param.flatMap(namesIn);
   switch (param.kind) {
     case "symbol":
@@ -23,13 +24,15 @@ function namesIn(param: Param): readonly string[] {
     case "opaque":
       return [...param.spelling.matchAll(/@([\w$.]+)|@"([^"]*)"/g)].map((match) => match[1] ?? match[2]);
     default:
-      return [];
+      return NONE;
   }
 }
 
 /** The names in the op's own attributes. Each part of a nested reference counts. */
 export function symbolsNamedBy(ir: Ir, op: Op): readonly string[] {
-  return namesIn(ir.attrs(op));
+  const attrs = ir.attrs(op);
+  // Most ops have no attributes or are numbers, of which there are too many to remember.
+  return !attrs.size || (attrs.size === 1 && attrs.value?.kind === "int") ? NONE : namesIn(attrs);
 }
 
 export function isPrivate(ir: Ir, symbol: Op): boolean {

@@ -1,5 +1,6 @@
 // What a compilation that succeeds has to say.
 
+import type { Op } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { Trait } from "../ir/op-def.ts";
 import { scalarOf, type Type } from "../ir/types.ts";
@@ -7,11 +8,12 @@ import type { Diagnostic } from "../support/diagnostic.ts";
 import type { Feature, Target } from "../target/target.ts";
 
 export function featureWarnings(ir: Ir, target: Target, requested: readonly Feature[] = []): Diagnostic[] {
-  const wholeFile = { file: ir.positionOf(ir.loc(ir.module)).file, line: 0, column: 0 };
   return requested
     .filter((feature) => !target.features.has(feature))
     .map((feature) => ({
-      ...wholeFile,
+      file: ir.positionOf(ir.loc(ir.module)).file,
+      line: 0,
+      column: 0,
       severity: "warning",
       message: `${target.name} cannot express ${feature}, so it is emulated`,
     }));
@@ -26,15 +28,16 @@ function isEmulated(type: Type, { integerWidths, floatFormats }: Target): boolea
 export function emulationNotes(ir: Ir, target: Target): Diagnostic[] {
   const seen = new Set<Type>();
   const notes: Diagnostic[] = [];
+  const meet = (op: Op, type: Type): void => {
+    // Casting an integer only renames its words.
+    if (seen.has(type) || (type.kind === "int" && ir.operandCount(op) === 1)) return;
+    seen.add(type);
+    if (isEmulated(type, target)) notes.push(ir.note(op, `${type} is emulated`));
+  };
   ir.walk(ir.module, (op) => {
     if (!ir.def(op).has(Trait.Elementwise) || !ir.isUsed(op)) return;
-    const count = ir.operandCount(op);
-    for (const type of [scalarOf(ir.resultType(op)), scalarOf(ir.operandType(op, count - 1))]) {
-      // Casting an integer only renames its words.
-      if (seen.has(type) || (count === 1 && type.kind === "int")) continue;
-      seen.add(type);
-      if (isEmulated(type, target)) notes.push(ir.note(op, `${type} is emulated`));
-    }
+    meet(op, scalarOf(ir.resultType(op)));
+    meet(op, scalarOf(ir.operandType(op, ir.operandCount(op) - 1)));
   });
   return notes;
 }

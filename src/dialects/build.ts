@@ -63,7 +63,8 @@ export class Build extends Builder {
   /** The value that stands for a constant op in the function at hand: one seen before, or this one, moved to the top. */
   protected share(op: Op): Value {
     const { ir } = this;
-    const [attr, home] = [ir.attr(op, "value")!, this.home()];
+    const attr = ir.attrs(op).value!;
+    const home = this.home();
     const known = this.sharedConstant(attr, ir.resultType(op), ir.def(op));
     if (known || !home) return known ?? ir.result(op);
     const previous = ir.previousOp(op);

@@ -3,7 +3,7 @@
 import * as llvm from "../dialects/llvm/index.ts";
 import { Builder } from "../ir/builder.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
-import { reversePostOrder } from "../ir/dominance.ts";
+import { keepReachable } from "../ir/dominance.ts";
 import { type Block, type Op, type Region, SideTable, type Value } from "../ir/handles.ts";
 import { fromByteString, intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
@@ -243,11 +243,7 @@ export class Body implements Context {
     for (const [name, at] of this.awaited) p.fail(`use of undefined label ${this.spell(name)}`, at);
     for (const [name, { at }] of this.forwards) p.fail(`use of undefined value ${this.spell(name)}`, at);
     for (const [block, { at, passed }] of this.phis) this.passArguments(block, passed, at);
-    const reached = reversePostOrder(ir, this.region);
-    if (reached.length < this.blocks.size) {
-      const kept = new Set(reached);
-      for (const block of this.blocks.values()) if (!kept.has(block)) ir.eraseBlock(block);
-    }
+    keepReachable(ir, this.region);
     if (p.faithful) for (const block of this.phis.keys()) this.detourInvokes(block);
     if (this.postponed.size) this.placeConstants();
     for (const cast of this.idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);

@@ -1,7 +1,9 @@
 // Turns a `target datalayout` string into the entries of a `#dlti.dl_spec`.
+import { layoutSpec } from "../dialects/dlti/index.ts";
 import { type Attr, denseArrayAttr, intAttr, opaqueAttr, stringAttr } from "../ir/attributes.ts";
 import { type LayoutEntry, powerOfTwoCeiling } from "../ir/data-layout.ts";
 import { denseAttr } from "../ir/dense.ts";
+import { intern } from "../ir/interned.ts";
 import { floatType, i32, i64, intType, pointerType, type Type, vectorType } from "../ir/types.ts";
 import { FLOAT_FORMATS } from "../numeric/float-format.ts";
 
@@ -61,7 +63,7 @@ function entryOf(token: string): LayoutEntry | "invalid" | undefined {
 }
 
 /** In MLIR's order: types first, each where it was first named. */
-export function layoutEntries(layout: string, fail: (message: string) => never): LayoutEntry[] {
+function layoutEntries(layout: string, fail: (message: string) => never): LayoutEntry[] {
   const entries = new Map<Type | string, Attr>();
   for (const token of (layout ? `${layout}-${DEFAULTS}` : DEFAULTS).split("-")) {
     const entry = entryOf(token);
@@ -71,8 +73,22 @@ export function layoutEntries(layout: string, fail: (message: string) => never):
   return [...entries].sort(([a], [b]) => Number(typeof a === "string") - Number(typeof b === "string"));
 }
 
+export interface StatedLayout {
+  readonly spec: Attr;
+  readonly misaligned: readonly number[];
+}
+
+const known = new Map<string, StatedLayout>();
+
+export function readLayout(layout: string, fail: (message: string) => never): StatedLayout {
+  return intern(known, layout, () => ({
+    spec: layoutSpec(layoutEntries(layout, fail)),
+    misaligned: looselyAlignedVectors(layout),
+  }));
+}
+
 /** The sizes, in bits, of the vectors that a layout aligns to other than their size. MLIR's layouts cannot say that. */
-export function looselyAlignedVectors(layout: string): number[] {
+function looselyAlignedVectors(layout: string): number[] {
   const entries = [...layout.matchAll(/(?:^|-)v(\d+):(\d+)/g)].map(([, size, alignment]) => [
     Number(size),
     Number(alignment),

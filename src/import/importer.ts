@@ -1,11 +1,10 @@
 // Builds the module from the entities of an LLVM IR file, in the order that mlir-translate gives them.
 
 import * as builtin from "../dialects/builtin/index.ts";
-import { layoutSpec } from "../dialects/dlti/index.ts";
 import * as llvm from "../dialects/llvm/index.ts";
 import { arrayAttr, intAttr, opaqueAttr, stringAttr } from "../ir/attributes.ts";
 import { Builder } from "../ir/builder.ts";
-import { DataLayout } from "../ir/data-layout.ts";
+import { layoutFor } from "../ir/data-layout.ts";
 import { type Dict, dict } from "../ir/dict.ts";
 import type { Op } from "../ir/handles.ts";
 import { fromByteString } from "../ir/interned.ts";
@@ -15,7 +14,7 @@ import { i32 } from "../ir/types.ts";
 import { Body } from "./body.ts";
 import { ConstantOps, constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
-import { layoutEntries, layoutForTriple, looselyAlignedVectors } from "./data-layout.ts";
+import { layoutForTriple, readLayout } from "./data-layout.ts";
 import { integerOf } from "./expressions.ts";
 import type { Details } from "./faithful/details.ts";
 import { INSTRUCTIONS, readStatements } from "./instructions.ts";
@@ -103,13 +102,13 @@ export class Importer {
       });
     }
     const [layout, triple = ""] = [settings.get("datalayout"), settings.get("triple")?.value];
-    const entries = layoutEntries(layout?.value || (p.faithful ? "" : layoutForTriple(triple)), (message) =>
+    const { spec, misaligned } = readLayout(layout?.value || (p.faithful ? "" : layoutForTriple(triple)), (message) =>
       p.fail(message, layout?.at),
     );
-    p.layout = new DataLayout(entries);
-    if (layout && !p.faithful) p.misaligned = looselyAlignedVectors(layout.value);
+    p.layout = layoutFor(spec);
+    if (!p.faithful) p.misaligned = misaligned;
     return dict({
-      "dlti.dl_spec": layoutSpec(entries),
+      "dlti.dl_spec": spec,
       "llvm.target_triple": stringAttr(triple),
       "llvm.module_asm": p.faithful ? arrayAttr(assembly.map((line) => stringAttr(line))) : undefined,
     });

@@ -1,7 +1,7 @@
 // The state that all parts of the LLVM IR reader share, and the reading of types.
 
 import * as llvm from "../dialects/llvm/index.ts";
-import { DataLayout } from "../ir/data-layout.ts";
+import { layoutFor } from "../ir/data-layout.ts";
 import { Ir } from "../ir/ir.ts";
 import {
   arrayType,
@@ -49,7 +49,7 @@ const KEYWORD_TYPES = new Map<string, Type>([
 export class Reader extends Lexer {
   readonly ir: Ir;
   readonly outline: Outline;
-  layout = new DataLayout([]);
+  layout = layoutFor(undefined);
   /** The sizes of vectors that the source aligns otherwise than `layout` does. */
   misaligned: readonly number[] = [];
   private readonly wordTypes = new Map<Word, Type>();

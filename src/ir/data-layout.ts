@@ -142,6 +142,11 @@ const layouts = new Map<Attr | undefined, DataLayout>();
 export function dataLayoutOf(ir: Ir, op: Op = ir.module): DataLayout {
   let spec: Attr | undefined;
   for (let at: Op | undefined = op; at && !spec; at = ir.parent(at)) spec = ir.attr(at, "dlti.dl_spec");
+  return layoutFor(spec);
+}
+
+/** `spec` is a `#dlti.dl_spec`. */
+export function layoutFor(spec: Attr | undefined): DataLayout {
   const entries = spec?.kind === "dialect" ? (spec.params.entries as readonly LayoutEntry[]) : [];
   return intern(layouts, spec, () => new DataLayout(entries));
 }

@@ -31,7 +31,9 @@ export class Enumeration<Keyword extends string = string> {
   }
 
   fromValue(value: number): EnumAttr | undefined {
-    const keywords = this.attrs.get(value)?.keywords ?? this.keywordsOf(value);
+    const known = this.attrs.get(value);
+    if (known) return known;
+    const keywords = this.keywordsOf(value);
     return keywords && intern(this.attrs, value, () => new EnumAttr(this, value, keywords));
   }
 

@@ -5,6 +5,8 @@ import type { Type } from "./types.ts";
 
 export class Dict extends Interned {
   readonly kind = "dict";
+  /** The entry `value`, which holds what a constant op gives. */
+  readonly value: Attr | undefined;
   /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by that entry's value. */
   private longer: Map<Attr, Dict> | undefined = undefined;
   /** The names of the latest of those, which the next most often shares. */
@@ -18,6 +20,7 @@ export class Dict extends Interned {
     readonly values: readonly Attr[],
   ) {
     super();
+    this.value = this.get("value");
   }
 
   get size(): number {

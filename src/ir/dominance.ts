@@ -39,6 +39,16 @@ export function reversePostOrder(ir: Ir, region: Region): Block[] {
   return ir.nextBlock(entry) ? depthFirst(ir, entry).postorder.reverse() : [entry];
 }
 
+/** Erases the blocks that cannot be reached, by `erase` if it is given, and gives the others in reverse post-order. */
+export function keepReachable(ir: Ir, region: Region, erase = (block: Block) => ir.eraseBlock(block)): Block[] {
+  const order = reversePostOrder(ir, region);
+  const all = ir.blocks(region);
+  if (all.length === order.length) return order;
+  const reachable = new Set(order);
+  for (const block of all) if (!reachable.has(block)) erase(block);
+  return order;
+}
+
 /** By Semi-NCA (Georgiadis, "Linear-Time Algorithms for Dominators and Related Problems", 2005). */
 export class DominatorTree {
   /** The reachable blocks in reverse post-order. */

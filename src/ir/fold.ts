@@ -1,16 +1,18 @@
 // Evaluates ops by their declared meaning, and folds them.
 import type { Bits, Evaluate, ScalarShape } from "../numeric/meaning.ts";
 import { MAX_EMULATED_WIDTH } from "../support/limits.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
 import { type Attr, scalarAttr } from "./attributes.ts";
 import { denseAttr } from "./dense.ts";
 import type { Dict } from "./dict.ts";
 import type { Value } from "./handles.ts";
-import { idsOf, intern } from "./interned.ts";
 import type { Ir } from "./ir.ts";
 import type { OpDef } from "./op-def.ts";
 import { scalarOf, type Type, widthOf } from "./types.ts";
 
-const evaluators = new Map<string, Evaluate>();
+/** An op with a meaning has at most three operands. */
+const signatures = new SequenceTable(8);
+const evaluators: (Evaluate | undefined)[] = [undefined];
 
 function modifiersOf(attrs: Dict): Set<string> {
   const modifiers = new Set<string>();
@@ -31,18 +33,34 @@ export function evaluator(
   position = 0,
   indexWidth = 64,
 ): Evaluate {
+  const { key } = signatures;
+  let length = 0;
+  for (const part of [def.id, position, indexWidth, result.id, attrs.id]) key[length++] = part;
+  for (const operand of operands) key[length++] = operand.id;
+  const signature = signatures.number(length);
   const shapeOf = (type: Type): ScalarShape => {
     const scalar = scalarOf(type);
     return scalar.kind === "int" || scalar.kind === "float" ? scalar : { width: indexWidth };
   };
-  return intern(evaluators, `${def.id},${position},${indexWidth},${result.id},${attrs.id},${idsOf(operands)}`, () =>
-    def.meanings![position]({
-      operands: operands.map(shapeOf),
-      result: shapeOf(result),
-      modifiers: modifiersOf(attrs),
-    }),
-  );
+  evaluators[signature] ??= def.meanings![position]({
+    operands: operands.map(shapeOf),
+    result: shapeOf(result),
+    modifiers: modifiersOf(attrs),
+  });
+  return evaluators[signature];
 }
+
+const isFoldable = (type: Type): boolean => widthOf(type) > 0 && widthOf(type) <= MAX_EMULATED_WIDTH;
+
+/** The lanes of a constant, or the one that all share. */
+function lanesOf(attr: Attr, type: Type): readonly Bits[] | undefined {
+  if (attr.kind !== "int" && attr.kind !== "float" && attr.kind !== "dense") return undefined;
+  // An llvm constant may hold an attribute of another type than its own.
+  if (!isFoldable(type) || scalarOf(attr.type) !== scalarOf(type)) return undefined;
+  return attr.kind === "dense" ? attr.bits : [attr.bits];
+}
+
+const laneOf = (lanes: readonly Bits[] | undefined, lane: number): Bits => lanes?.[lanes.length > 1 ? lane : 0] as Bits;
 
 /** The constant that result `position` has, if all operands are constants and it is neither poison nor undefined. */
 export function foldConstants(
@@ -55,21 +73,19 @@ export function foldConstants(
 ): Attr | undefined {
   if (!def.meanings) return undefined;
   for (let i = 0; i < operands.length; i++) if (!ir.constant(operands[i])) return undefined;
-  const types = ir.types(operands);
-  if ([type, ...types].some((each) => !widthOf(each) || widthOf(each) > MAX_EMULATED_WIDTH)) return undefined;
+  if (!isFoldable(type)) return undefined;
   const inputs: (readonly Bits[])[] = [];
-  for (const [i, operand] of operands.entries()) {
-    const attr = ir.constant(operand)!;
-    if (attr.kind !== "int" && attr.kind !== "float" && attr.kind !== "dense") return undefined;
-    // An llvm constant may hold an attribute of another type than its own.
-    if (scalarOf(attr.type) !== scalarOf(types[i])) return undefined;
-    inputs.push(attr.kind === "dense" ? attr.bits : [attr.bits]);
+  let count = 0;
+  for (const operand of operands) {
+    const input = lanesOf(ir.constant(operand)!, ir.type(operand));
+    if (!input) return undefined;
+    inputs.push(input);
+    count = Math.max(count, input.length);
   }
-  const evaluate = evaluator(def, types, type, attrs, position);
+  const evaluate = evaluator(def, ir.types(operands), type, attrs, position);
   const lanes: Bits[] = [];
-  for (let lane = 0, count = Math.max(...inputs.map((input) => input.length)); lane < count; lane++) {
-    const [a, b, c] = inputs.map((input) => input[input.length > 1 ? lane : 0]);
-    const bits = evaluate(a, b, c);
+  for (let lane = 0; lane < count; lane++) {
+    const bits = evaluate(laneOf(inputs[0], lane), laneOf(inputs[1], lane), laneOf(inputs[2], lane));
     if (bits === undefined) return undefined;
     lanes.push(bits);
   }

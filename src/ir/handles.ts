@@ -19,16 +19,20 @@ export type Loc = number;
 
 export { grown };
 
+const NO_ENTRIES = new Int32Array(0);
+/** Allocating costs much the same up to this length. */
+const LEAST_ENTRIES = 1024;
+
 /** A number or handle for each handle, 0 until set. It costs as much as the module, so make one a pass, not one a function. */
 export class SideTable<Key extends number, Entry extends number = number> {
-  private entries = new Int32Array(256);
+  private entries = NO_ENTRIES;
 
   get(key: Key): Entry | 0 {
     return (key < this.entries.length ? this.entries[key] : 0) as Entry | 0;
   }
 
   set(key: Key, entry: Entry | 0): void {
-    if (key >= this.entries.length) this.entries = grown(this.entries, key + 1);
+    if (key >= this.entries.length) this.entries = grown(this.entries, Math.max(key + 1, LEAST_ENTRIES));
     this.entries[key] = entry;
   }
 }

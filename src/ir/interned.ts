@@ -42,6 +42,8 @@ export function idsOf(parts: readonly Interned[]): string {
   return key;
 }
 
+const BEYOND_ASCII = /[\x80-\xff]/;
+
 /**
  * Strings in the IR are byte strings, one character a byte, since MLIR's and LLVM's need not be UTF-8.
  * These two convert at the border to users' text.
@@ -51,6 +53,7 @@ export function toByteString(text: string): string {
 }
 
 export function fromByteString(bytes: string): string {
+  if (!BEYOND_ASCII.test(bytes)) return bytes;
   return new TextDecoder().decode(Uint8Array.from(bytes, (character) => character.charCodeAt(0)));
 }
 

@@ -17,6 +17,7 @@ import { type OpDef, Trait } from "./op-def.ts";
 import { Shapes } from "./shapes.ts";
 import { Storage } from "./storage.ts";
 import type { Type } from "./types.ts";
+import { ValueNames } from "./value-names.ts";
 
 const BYTES_PER_OP = 24;
 /** Emulation multiplies ops, so storage starts with room for more than were read, up to this many. */
@@ -25,8 +26,7 @@ const MAX_SPARE_OPS = 300_000;
 export class Ir extends Storage {
   /** The top op, which a reader sets. */
   module = 0 as Op;
-  /** Names from the source, as byte strings, for emitters to reuse. */
-  readonly names = new Map<Value, string>();
+  readonly names = new ValueNames();
   /** The locations of block arguments, where a reader keeps them. */
   readonly argLocs = new Map<Value, Loc>();
   /** The text of the file's `{-# … #-}` resources, which is printed back. */
@@ -73,7 +73,7 @@ export class Ir extends Storage {
 
   constant(value: Value): Attr | undefined {
     const op = this.definingOp(value);
-    return op && this.def(op).has(Trait.Constant) ? this.attr(op, "value") : undefined;
+    return op && this.def(op).has(Trait.Constant) ? this.attrs(op).value : undefined;
   }
 
   /** The bits of a constant scalar, or of a constant vector whose lanes are equal. */
@@ -183,8 +183,7 @@ export class Ir extends Storage {
   }
 
   inheritName(heir: Value, from: Value): void {
-    const name = this.names.size ? this.names.get(from) : undefined;
-    if (name && !this.names.has(heir)) this.names.set(heir, name);
+    this.names.inherit(heir, from);
   }
 
   /** Replaces each result and erases the op. */

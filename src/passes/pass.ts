@@ -50,14 +50,15 @@ export const spellStep = (name: string, options: string): string => (options ? `
 
 export function step<Values>(pass: Pass<Values>, given: Partial<Values> = {}): Step {
   const options: Record<string, Option<unknown>> = pass.options ?? {};
-  const fallbacks = Object.entries(options).map(([name, { fallback }]) => [name, fallback]);
-  const values = { ...Object.fromEntries(fallbacks), ...given };
-  const spellOption = ([name, value]: [string, unknown]): string => `${name}="${options[name].spell?.(value) ?? value}"`;
+  const values: Record<string, unknown> = {};
+  for (const name in options) values[name] = given[name as keyof Values] ?? options[name].fallback;
+  const spellOption = ([name, value]: [string, unknown]): string =>
+    `${name}="${options[name].spell?.(value) ?? value}"`;
   return {
     name: pass.name,
     spell: () => spellStep(pass.name, Object.entries(given).map(spellOption).join(" ")),
     approximates: pass.approximates ?? (() => false),
-    run: (context) => pass.run(context, values),
+    run: (context) => pass.run(context, values as Values),
   };
 }
 

@@ -5,7 +5,7 @@
 import * as arith from "../dialects/arith/index.ts";
 import { Build } from "../dialects/build.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
-import { reversePostOrder } from "../ir/dominance.ts";
+import { keepReachable } from "../ir/dominance.ts";
 import { type AttrList, attrListOf, attrsAt, setSignature, signatureOf } from "../ir/functions.ts";
 import type { Block, Op, Region, Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
@@ -41,7 +41,9 @@ export function convertTypes(ir: Ir, root: Op, conversion: Conversion, build = n
 
 export class Converter {
   private converted = new Map<Value, Parts>();
-  private readonly partTypes: (readonly Type[] | null | undefined)[] = [];
+  private readonly partTypes = new Map<Type, readonly Type[] | null>();
+  /** The ids of legal types, each in the place that its low bits give. Most values are settled by this alone. */
+  private readonly legalIds = new Int32Array(16).fill(-1);
   /** Old ops stay until their function is done, so that `lower` can look at what defines an operand. */
   private replaced: Op[] = [];
 
@@ -78,9 +80,18 @@ export class Converter {
 
   /** Undefined where the type is legal. */
   partsOfType(type: Type, op: Op): readonly Type[] | undefined {
-    let known = this.partTypes[type.id];
-    if (known === undefined) known = this.partTypes[type.id] = this.conversion.parts(type, op) ?? null;
+    let known = this.partTypes.get(type);
+    if (known === undefined) {
+      known = this.conversion.parts(type, op) ?? null;
+      this.partTypes.set(type, known);
+    }
+    if (!known) this.legalIds[type.id & 15] = type.id;
     return known ?? undefined;
+  }
+
+  private isLegal(value: Value, op: Op): boolean {
+    const id = this.ir.typeId(value);
+    return this.legalIds[id & 15] === id || !this.partsOfType(this.ir.type(value), op);
   }
 
   private outerTypes(type: Type, op: Op): readonly Type[] {
@@ -102,7 +113,7 @@ export class Converter {
   }
 
   private bind(old: Value, parts: Parts, op: Op): void {
-    if (!this.partsOfType(this.ir.type(old), op)) return void this.ir.replaceUses(old, parts[0]);
+    if (this.isLegal(old, op)) return void this.ir.replaceUses(old, parts[0]);
     this.converted.set(old, parts);
     for (const part of parts) this.ir.inheritName(part, old);
   }
@@ -113,10 +124,7 @@ export class Converter {
 
   private region(region: Region, owner: Op): void {
     const { ir } = this;
-    const order = reversePostOrder(ir, region);
-    const reachable = new Set(order);
-    for (const block of ir.blocks(region)) if (!reachable.has(block)) ir.eraseBlock(block);
-    for (const block of order) {
+    for (const block of keepReachable(ir, region)) {
       const ops = ir.ops(block);
       this.blockArgs(block, owner);
       for (const op of ops) this.op(op);
@@ -125,9 +133,9 @@ export class Converter {
 
   private blockArgs(block: Block, owner: Op): void {
     const { ir } = this;
-    const old = [...ir.args(block)];
     const blamed = ir.def(owner).has(Trait.Function) && ir.firstIncoming(block) ? ir.firstOp(block)! : owner;
-    if (!old.some((arg) => this.partsOfType(ir.type(arg), blamed))) return;
+    if (ir.args(block).every((arg) => this.isLegal(arg, blamed))) return;
+    const old = [...ir.args(block)];
     if (ir.def(owner).has(Trait.Unknown)) this.refuse(owner, old);
     this.build.atStart(block).loc = ir.loc(blamed);
     const args = old.flatMap((arg) => {
@@ -142,27 +150,36 @@ export class Converter {
 
   private isTouched(op: Op): boolean {
     const { ir } = this;
-    for (let i = ir.operandCount(op) - 1; i >= 0; i--) if (this.partsOfType(ir.operandType(op, i), op)) return true;
-    for (let i = ir.resultCount(op) - 1; i >= 0; i--) if (this.partsOfType(ir.resultType(op, i), op)) return true;
+    for (let i = ir.operandCount(op) - 1; i >= 0; i--) if (!this.isLegal(ir.operand(op, i), op)) return true;
+    for (let i = ir.resultCount(op) - 1; i >= 0; i--) if (!this.isLegal(ir.result(op, i), op)) return true;
     return false;
   }
 
   private op(op: Op): void {
     const { ir, conversion } = this;
     if (ir.def(op).has(Trait.Function)) this.signature(op);
-    this.build.before(op);
-    for (let i = 0; i < ir.edgeCount(op); i++) {
-      const args = ir.edgeArgs(ir.edge(op, i));
-      if (args.some((arg) => this.converted.has(arg))) ir.setEdgeArgs(ir.edge(op, i), this.outgoing(args));
-    }
+    if (ir.edgeCount(op) && this.converted.size) this.edges(op);
     const isTouched = this.isTouched(op);
-    let results = isTouched || conversion.also?.(op) ? conversion.lower(op, this) : undefined;
+    let results: readonly Parts[] | undefined;
+    if (isTouched || conversion.also?.(op)) {
+      this.build.before(op);
+      results = conversion.lower(op, this);
+    }
     if (isTouched) results ??= this.byDefault(op) ?? this.refuse(op, [...ir.operands(op), ...ir.results(op)]);
     if (!results) return void (ir.def(op).has(Trait.Isolated) ? this.scope(op) : this.regions(op));
     for (let i = 0; i < results.length; i++) this.bind(ir.result(op, i), results[i], op);
     if (results.length) this.replaced.push(op);
     else ir.erase(op);
     ir.checkGrowth(op);
+  }
+
+  private edges(op: Op): void {
+    const { ir } = this;
+    this.build.before(op);
+    for (const edge of ir.edges(op)) {
+      const args = ir.edgeArgs(edge);
+      if (args.some((arg) => this.converted.has(arg))) ir.setEdgeArgs(edge, this.outgoing(args));
+    }
   }
 
   private byDefault(op: Op): readonly Parts[] | undefined {
@@ -194,7 +211,8 @@ export class Converter {
 
   private signature(func: Op): void {
     const { inputs, results } = signatureOf(this.ir, func);
-    if (![...inputs, ...results].some((type) => this.partsOfType(type, func))) return;
+    const isIllegal = (type: Type): unknown => this.partsOfType(type, func);
+    if (!inputs.some(isIllegal) && !results.some(isIllegal)) return;
     const spread = (types: readonly Type[]): Type[] => types.flatMap((type) => this.outerTypes(type, func));
     this.ir.setAttrs(func, this.spreadAttrs(func, inputs, results));
     setSignature(this.ir, func, spread(inputs), spread(results));

@@ -3,6 +3,7 @@ import { Build, constantOpFor } from "../dialects/build.ts";
 import { isDead } from "../ir/effects.ts";
 import { fold, foldConstants } from "../ir/fold.ts";
 import { type Op, SideTable, type Value } from "../ir/handles.ts";
+import { intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
 
@@ -19,31 +20,53 @@ export interface Rule {
 }
 
 export function rule(ops: OpDef | readonly OpDef[], rewrite: Rewrite, name?: string): Rule {
-  return { ops: [ops].flat(), rewrite, name };
+  return { ops: "id" in ops ? [ops] : ops, rewrite, name };
+}
+
+/** Finds the rules for each kind of op once. */
+export class RuleSet {
+  private readonly byDef = new Map<OpDef, readonly Rule[]>();
+
+  /** With `twins`, an op is offered to the rules for its twin too. */
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly twins = false,
+  ) {}
+
+  for(def: OpDef): readonly Rule[] {
+    return this.byDef.get(def) ?? intern(this.byDef, def, () => this.find(def));
+  }
+
+  private find(def: OpDef): readonly Rule[] {
+    const twin = this.twins ? def.spec.twin : undefined;
+    return this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
+  }
 }
 
 export interface DriverOptions {
   /** Also folds ops, and gathers constants at the top of their function. */
   readonly fold?: boolean;
-  /** Offers an op to the rules for its twin too. */
-  readonly twins?: boolean;
   readonly fired?: (rule: Rule) => void;
 }
 
 /** Applies the rules inside `root`, and removes dead ops. */
-export function applyRules(ir: Ir, root: Op, rules: readonly Rule[], options: DriverOptions = {}): void {
-  new Rewriter(ir, rules, options).run(root);
+export function applyRules(
+  ir: Ir,
+  root: Op,
+  rules: readonly Rule[],
+  options: DriverOptions & { readonly twins?: boolean } = {},
+): void {
+  new Rewriter(ir, new RuleSet(rules, options.twins), options).run(root);
 }
 
 /** A rule changes other ops than its own through these methods, so that what they affect is looked at again. */
 export class Rewriter extends Build {
   private readonly worklist: Op[] = [];
   private readonly queued = new SideTable<Op>();
-  private readonly rulesByDef: (readonly Rule[] | undefined)[] = [];
 
   constructor(
     ir: Ir,
-    private readonly rules: readonly Rule[],
+    private readonly rules: RuleSet,
     private readonly options: DriverOptions,
   ) {
     super(ir);
@@ -104,43 +127,45 @@ export class Rewriter extends Build {
   private visit(op: Op): void {
     const { ir } = this;
     if (isDead(ir, op)) return void this.erase(op);
+    const def = ir.def(op);
+    if (this.options.fold && def.has(Trait.Constant)) return void this.gather(op);
+    const rules = this.rules.for(def);
+    const mayFold = this.options.fold && (def.meanings || def.fold);
+    if (!mayFold && !rules.length) return;
     this.before(op);
-    if (this.options.fold && this.folds(op)) return;
-    const rules = this.rulesFor(ir.def(op));
-    if (!rules.length) return;
     const operands = ir.operands(op);
-    for (const each of rules) {
-      const outcome = each.rewrite(ir, op, this);
+    if (mayFold && this.folds(op, operands)) return;
+    for (let i = 0; i < rules.length; i++) {
+      const outcome = rules[i].rewrite(ir, op, this);
       if (!outcome) continue;
-      this.options.fired?.(each);
-      if (outcome !== true) return void this.replace(op, typeof outcome === "number" ? [outcome] : outcome);
-      for (const operand of operands) this.revisit(ir.definingOp(operand));
-      for (const result of ir.results(op)) this.revisitUsers(result);
-      return void this.revisit(op);
+      this.options.fired?.(rules[i]);
+      if (outcome === true) this.changed(op, operands);
+      else this.replace(op, typeof outcome === "number" ? [outcome] : outcome);
+      return;
     }
   }
 
-  private rulesFor(def: OpDef): readonly Rule[] {
-    const twin = this.options.twins ? def.spec.twin : undefined;
-    this.rulesByDef[def.id] ??= this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
-    return this.rulesByDef[def.id]!;
+  private changed(op: Op, oldOperands: readonly Value[]): void {
+    const { ir } = this;
+    for (const operand of oldOperands) this.revisit(ir.definingOp(operand));
+    for (const result of ir.results(op)) this.revisitUsers(result);
+    this.revisit(op);
   }
 
-  private folds(op: Op): boolean {
+  private gather(constant: Op): void {
+    const shared = this.before(constant).share(constant);
+    if (shared !== this.ir.result(constant)) this.replace(constant, [shared]);
+  }
+
+  private folds(op: Op, operands: readonly Value[]): boolean {
     const { ir } = this;
     const def = ir.def(op);
-    if (def.has(Trait.Constant)) {
-      const shared = this.share(op);
-      if (shared !== ir.result(op)) this.replace(op, [shared]);
-      return true;
-    }
-    if (!def.meanings && !def.fold) return false;
-    const [operands, attrs, count] = [ir.operands(op), ir.attrs(op), ir.resultCount(op)];
+    const count = ir.resultCount(op);
+    const folder = count === 1 ? fold : foldConstants;
     const values: Value[] = [];
     for (let i = 0; i < count; i++) {
       const type = ir.resultType(op, i);
-      const folded =
-        count === 1 ? fold(ir, def, operands, type, attrs) : foldConstants(ir, def, operands, type, attrs, i);
+      const folded = folder(ir, def, operands, type, ir.attrs(op), i);
       // In unreachable code an op can use itself.
       if (!folded || folded === ir.result(op, i)) return false;
       values.push(typeof folded === "object" ? this.constant(folded, type, constantOpFor(def)) : folded);

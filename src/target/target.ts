@@ -60,8 +60,16 @@ const PROFILES: Record<TargetName, Profile> = {
   },
 };
 
+const described = new Map<string, Target>();
+
 /** A feature that the target's language cannot express, such as int64 in WGSL, is emulated all the same. */
 export function describeTarget(name: TargetName, requested?: readonly Feature[]): Target {
+  const key = `${name}:${requested}`;
+  if (!described.has(key)) described.set(key, describe(name, requested));
+  return described.get(key)!;
+}
+
+function describe(name: TargetName, requested?: readonly Feature[]): Target {
   const { possible, defaults, accesses, ...profile } = PROFILES[name];
   const features = new Set((requested ?? defaults).filter((feature) => possible.includes(feature)));
   const native = (kind: string) => (width: number) => width === 32 || features.has(`${kind}${width}` as Feature);

@@ -73,7 +73,8 @@ test("OpenCL's metadata gives names, types and the workgroup size", () => {
 
 test("quoted names are unescaped", () => {
   const ir = read('define i32 @"größe"(i32 %"gr\\C3\\B6\\C3\\9Fe") { ret i32 %"gr\\C3\\B6\\C3\\9Fe" }');
-  expect([...ir.names.values()].map(fromByteString)).toEqual(["größe"]);
+  const [parameter] = ir.args(ir.body(ir.firstOp(ir.body(ir.module))));
+  expect(fromByteString(ir.names.get(parameter))).toBe("größe");
 });
 
 test("lines that differ only in names keep their own operands, also those defined later", () => {

@@ -12,7 +12,7 @@ import { Trait } from "../../ir/op-def.ts";
 import { scalarOf, type Type } from "../../ir/types.ts";
 import { branchRules } from "../../passes/simplify/branch-rules.ts";
 import { Pruner } from "../../passes/simplify/prune.ts";
-import { Rewriter } from "../../rewrite/rules.ts";
+import { Rewriter, RuleSet } from "../../rewrite/rules.ts";
 
 /** Changes an op, if it is one of those that it knows. Says whether it did. */
 export type Edit = (ir: Ir, op: Op) => boolean;
@@ -89,7 +89,7 @@ export function opsOf(ir: Ir): Op[] {
 
 /** Clears away what edits have left unused or unreachable, and joins blocks. */
 export function tidy(ir: Ir): void {
-  const rewriter = new Rewriter(ir, branchRules, {});
+  const rewriter = new Rewriter(ir, new RuleSet(branchRules), {});
   for (const op of opsOf(ir)) {
     if (ir.isErased(op)) continue;
     if (isDead(ir, op)) ir.erase(op);

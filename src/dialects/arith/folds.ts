@@ -1,27 +1,32 @@
 // Identities of integer ops whose answer is an existing value or a constant. The builder applies them as it goes.
 import { splatAttr } from "../../ir/dense.ts";
-import type { Value } from "../../ir/handles.ts";
+import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { Fold } from "../../ir/op-def.ts";
 import { widthOf } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
 import { type Meaning, toBits } from "../../numeric/meaning.ts";
 
-export function isConstant(ir: Ir, value: Value, wanted: number): boolean {
+type Simple = -1 | 0 | 1;
+
+export function isConstant(ir: Ir, value: Value, wanted: Simple): boolean {
   const bits = ir.constantBits(value);
-  return bits !== undefined && bits === toBits(wanted, widthOf(ir.type(value)));
+  if (bits === undefined) return false;
+  if (wanted < 0) return bits === toBits(wanted, widthOf(ir.type(value)));
+  return typeof bits === "number" ? bits === wanted : bits === (wanted ? 1n : 0n);
 }
 
-/** The operands of the op that defines `value`, if it computes `meaning`, in whichever dialect. */
-function operandsOf(ir: Ir, value: Value, meaning: Meaning): readonly Value[] | undefined {
+/** The op that defines `value`, if it computes `meaning`, in whichever dialect. */
+function computedBy(ir: Ir, value: Value, meaning: Meaning): Op | undefined {
   const op = ir.definingOp(value);
-  return op && ir.def(op).meanings?.[ir.position(value)] === meaning ? ir.operands(op) : undefined;
+  return op && ir.def(op).meanings?.[ir.position(value)] === meaning ? op : undefined;
 }
 
 /** A commutative op, by what leaves the other operand alone and what swallows it. */
-function commutative(neutral: number, absorbing: number | undefined, more?: Fold): Fold {
+function commutative(neutral: Simple, absorbing: Simple | undefined, more?: Fold): Fold {
   return (ir, operands, type, attrs) => {
     for (let side = 1; side >= 0; side--) {
+      if (!ir.constant(operands[side])) continue;
       if (isConstant(ir, operands[side], neutral)) return operands[1 - side];
       if (absorbing !== undefined && isConstant(ir, operands[side], absorbing)) return operands[side];
     }
@@ -31,8 +36,10 @@ function commutative(neutral: number, absorbing: number | undefined, more?: Fold
 
 /** `a` where `value` is `a op b`, or with `commutes` also `b op a`. */
 function undone(ir: Ir, value: Value, meaning: Meaning, b: Value, commutes: boolean): Value | undefined {
-  const inner = operandsOf(ir, value, meaning);
-  return inner?.[1] === b ? inner[0] : commutes && inner?.[0] === b ? inner[1] : undefined;
+  const inner = computedBy(ir, value, meaning);
+  if (!inner) return undefined;
+  if (ir.operand(inner, 1) === b) return ir.operand(inner, 0);
+  return commutes && ir.operand(inner, 0) === b ? ir.operand(inner, 1) : undefined;
 }
 
 // x op x  =>  x
@@ -67,6 +74,7 @@ export const shift: Fold = (ir, [a, b]) => (isConstant(ir, b, 0) || isConstant(i
 export const compare: Fold = (ir, [a, b], type, attrs) => {
   const predicate = attrs.keyword("predicate")!;
   if (a === b) return splatAttr(type, /eq|[lg]e/.test(predicate) ? 1 : 0);
+  if (!predicate.startsWith("u")) return undefined;
   const [never, always] =
     isConstant(ir, b, 0) || isConstant(ir, a, -1)
       ? ["ult", "uge"]
@@ -82,11 +90,11 @@ export const select: Fold = (ir, [condition, a, b], type) => {
   return ir.type(condition) === type && isConstant(ir, a, 1) && isConstant(ir, b, 0) ? condition : undefined;
 };
 
-function roundTrip(...meanings: Meaning[]): Fold {
+function roundTrip(meaning: Meaning, other = meaning): Fold {
   return (ir, [value], type) => {
     if (ir.type(value) === type) return value;
-    const source = meanings.map((meaning) => operandsOf(ir, value, meaning)).find(Boolean)?.[0];
-    return source && ir.type(source) === type ? source : undefined;
+    const inner = computedBy(ir, value, meaning) ?? computedBy(ir, value, other);
+    return inner && ir.operandType(inner, 0) === type ? ir.operand(inner, 0) : undefined;
   };
 }
 

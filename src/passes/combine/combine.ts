@@ -5,7 +5,7 @@ import { dataLayoutOf } from "../../ir/data-layout.ts";
 import { functionsIn } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
-import { Rewriter, rule } from "../../rewrite/rules.ts";
+import { Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
 import { describeTarget, type Target } from "../../target/target.ts";
 import { booleanOption, choose, definePass, listOption, type Option, type PassContext, targetOption } from "../pass.ts";
 import { foldBf16, fract, rsqrt } from "./floats.ts";
@@ -52,11 +52,13 @@ function ruleList(summary: string): Option<readonly string[]> {
 function combiner({ ir, count }: PassContext, target: Target, combines: readonly Combine[]): (func: Op) => void {
   let siteOf: (op: Op) => Site;
   const rules = combines.map(({ name, roots, rewrite }) => rule(roots, (_, op) => rewrite(siteOf(op), op), name));
-  const rewriter = new Rewriter(ir, rules, { twins: true, fired: ({ name }) => count(name!) });
-  const shared = { ir, rewriter, target, known: new KnownBits(ir), readable: new ReadableBytes(ir) };
+  const rewriter = new Rewriter(ir, new RuleSet(rules, true), { fired: ({ name }) => count(name!) });
+  const [known, readable] = [new KnownBits(ir), new ReadableBytes(ir)];
   return (func) => {
     const layout = dataLayoutOf(ir, func);
-    const siteFor = (ops: Vocabulary): Site => ({ ...shared, layout, ops, bytes: new Bytes(ops, layout) });
+    const siteFor = (ops: Vocabulary): Site => {
+      return { ir, rewriter, target, known, readable, layout, ops, bytes: new Bytes(ops, layout) };
+    };
     const [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
     siteOf = (op) => (ir.def(op).dialect === "llvm" ? own : core);
     rewriter.run(func);
@@ -72,7 +74,8 @@ export const preLegalizeCombine = definePass({
     disable: ruleList("rules to leave out"),
     "gains-only": booleanOption("leave out the rules that do not help `compile` for this target", false),
   },
-  approximates: (ir) => ir.holds((op) => ["fastmath", "fastmathFlags"].some((name) => ir.attrs(op).flag(name, "contract"))),
+  approximates: (ir) =>
+    ir.holds((op) => ["fastmath", "fastmathFlags"].some((name) => ir.attrs(op).flag(name, "contract"))),
   run(context, { target, only, disable, "gains-only": gainsOnly }) {
     const isChosen = ({ name, gains }: Combine): boolean =>
       (!only.length || only.includes(name)) && !disable.includes(name) && (!gainsOnly || (gains?.(target) ?? true));

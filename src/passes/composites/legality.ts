@@ -8,6 +8,13 @@ import type { Target } from "../../target/target.ts";
 
 export const isComposite = (type: Type): boolean => type.kind === "vector" || isAggregate(type);
 
+const legalities = new Map<Target, Map<DataLayout, Legality>>();
+
+export function legalityOf(target: Target, layout: DataLayout): Legality {
+  const byLayout = intern(legalities, target, () => new Map());
+  return intern(byLayout, layout, () => new Legality(target, layout));
+}
+
 export class Legality {
   private readonly inRegisters = new Map<Type, boolean>();
   private readonly inMemory = new Map<Type, boolean>();

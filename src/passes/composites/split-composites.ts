@@ -17,7 +17,7 @@ import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Target } from "../../target/target.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { AGGREGATE_SPLITTINGS } from "./aggregates.ts";
-import { isComposite, Legality } from "./legality.ts";
+import { isComposite, type Legality, legalityOf } from "./legality.ts";
 import { checkSplittable, Scalars, type Splitting } from "./scalars.ts";
 import { scalarTypes } from "./shapes.ts";
 import { laneWise, sourceOfIndex, VECTOR_SPLITTINGS } from "./vectors.ts";
@@ -27,7 +27,7 @@ export const splitComposites = definePass({
   summary: "Splits the aggregates and vectors that the target lacks into their scalars",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    const legality = new Legality(target, dataLayoutOf(ir, root));
+    const legality = legalityOf(target, dataLayoutOf(ir, root));
     // A global's initializer is data, and stays as it is.
     const visit = (op: Op): "skip" | undefined => {
       if (!ir.def(op).has(Trait.Function)) return undefined;

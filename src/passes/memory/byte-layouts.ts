@@ -10,7 +10,7 @@ import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { arrayType, type IntType, i8, i64, intType, pointerType, structType, type Type } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
-import { Legality } from "../composites/legality.ts";
+import { Legality, legalityOf } from "../composites/legality.ts";
 import { type Image, imageOf } from "./initializers.ts";
 
 const POINTEE_ATTRS = ["llvm.byval", "llvm.byref", "llvm.sret"];
@@ -20,8 +20,8 @@ export class ByteLayouts {
   readonly offsetType: IntType;
   private readonly ir: Ir;
   private readonly legality: Legality;
-/** For an initializer made of ops, which must be on types that the target can compute with. */
-private readonly strict: Legality;
+  /** For an initializer made of ops, which must be on types that the target can compute with. */
+  private readonly strict: Legality;
   private symbols: Map<string, Op> | undefined = undefined;
 
   constructor(
@@ -32,8 +32,8 @@ private readonly strict: Legality;
     this.ir = build.ir;
     // Memory may hold any integer that the target can load, whether or not it can compute on it.
     this.legality = new Legality({ ...target, integerWidths: [...target.accesses.keys()] }, layout);
-    this.strict = new Legality(target, layout);
-this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
+    this.strict = legalityOf(target, layout);
+    this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.at(-1)!));
   }
 
   private isComputable(type: Type): boolean {
@@ -91,7 +91,7 @@ this.offsetType = intType(Math.min(layout.pointerWidth(), target.integerWidths.a
   global(op: Op): void {
     const { ir } = this;
     const type = ir.attrs(op).typeAt("global_type")!;
-if ((ir.body(op) ? this.strict : this.legality).stores(type)) return;
+    if ((ir.body(op) ? this.strict : this.legality).stores(type)) return;
     const contents = llvm.initialContents(ir, op);
     if (!contents) return void this.retype(op, "global_type", this.asBytes(type));
     const image = imageOf(ir, this.layout, op, contents);

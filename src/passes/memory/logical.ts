@@ -6,7 +6,7 @@ import { KnownBits } from "../../analysis/known-bits.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { type DataLayout, dataLayoutOf } from "../../ir/data-layout.ts";
-import { reversePostOrder } from "../../ir/dominance.ts";
+import { keepReachable } from "../../ir/dominance.ts";
 import { hasNoEffects } from "../../ir/effects.ts";
 import { functionsIn } from "../../ir/functions.ts";
 import type { Op, Region } from "../../ir/handles.ts";
@@ -14,7 +14,7 @@ import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import type { Target } from "../../target/target.ts";
-import { Legality } from "../composites/legality.ts";
+import { legalityOf } from "../composites/legality.ts";
 import { Accesses } from "./accesses.ts";
 import { AddressBuild } from "./addresses.ts";
 import { chooseElements } from "./elements.ts";
@@ -27,7 +27,7 @@ import { Words } from "./words.ts";
 
 export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   const layout = dataLayoutOf(ir, module);
-  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), new Legality(target, layout)];
+  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), legalityOf(target, layout)];
   const traces = functionsIn(ir, module).map((func) => {
     const trace = new Trace(func, table, known, layout);
     chooseElements(ir, layout, legality, trace);
@@ -80,9 +80,7 @@ class FunctionLowering {
 
   private region(region: Region): void {
     const { ir } = this;
-    const order = reversePostOrder(ir, region);
-    const reachable = new Set(order);
-    for (const block of ir.blocks(region)) if (!reachable.has(block)) ir.eraseBlock(block);
+    const order = keepReachable(ir, region);
     for (const block of order) {
       if (block !== order[0]) this.pointers.enterBlock(block);
       for (const op of ir.ops(block)) if (!ir.isErased(op)) this.op(op);

@@ -16,7 +16,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { arrayType, i8, i64, pointerType, structType, type Type } from "../../ir/types.ts";
 import { FIRST_LOCAL_ID, type Parameter } from "../../target/reflection.ts";
 import type { Target } from "../../target/target.ts";
-import { isComposite, Legality } from "../composites/legality.ts";
+import { isComposite, legalityOf } from "../composites/legality.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { AddressSpace } from "./spaces.ts";
 
@@ -29,7 +29,7 @@ export const describeParameters = definePass({
 
 /** Leaves alone the kernels that are described already. */
 export function describeKernels(ir: Ir, root: Op, target: Target): void {
-  const legality = new Legality(target, dataLayoutOf(ir, root));
+  const legality = legalityOf(target, dataLayoutOf(ir, root));
   for (const kernel of functionsIn(ir, root)) {
     if (!isKernel(ir, kernel) || recordedParameters(ir, kernel)) continue;
     const parameters = layOut(ir, kernel, target);

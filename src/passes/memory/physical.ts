@@ -16,7 +16,7 @@ import { Trait } from "../../ir/op-def.ts";
 import { i1, i64, intType, structType, type Type } from "../../ir/types.ts";
 import { Bytes, bytesType } from "../../rewrite/bytes.ts";
 import type { Target } from "../../target/target.ts";
-import { Legality } from "../composites/legality.ts";
+import { type Legality, legalityOf } from "../composites/legality.ts";
 import { ByteLayouts } from "./byte-layouts.ts";
 import { repeat } from "./copies.ts";
 import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
@@ -46,7 +46,7 @@ class Legalizer {
     this.build = new Build(ir);
     this.bytes = new Bytes(new Vocabulary(this.build), layout);
     this.known = new KnownBits(ir);
-    this.legality = new Legality(target, layout);
+    this.legality = legalityOf(target, layout);
     this.layouts = new ByteLayouts(this.build, layout, target);
     this.sizes = [...target.accesses.keys()].map((width) => width / 8).sort((a, b) => b - a);
   }

@@ -87,7 +87,7 @@ export class Promotion {
 
   private named(value: Value): Value {
     const { ir } = this.scope;
-    if (ir.names.size && !ir.constant(value)) ir.inheritName(value, ir.result(this.slot.op));
+    if (!ir.constant(value)) ir.inheritName(value, ir.result(this.slot.op));
     return value;
   }
 

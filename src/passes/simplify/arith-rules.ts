@@ -51,9 +51,10 @@ const joinConstants = rule([addi, muli, andi, ori, xori], (ir, op, b) => {
 
 // (x + c) - d  =>  x + (c - d),  (x - c) + d  =>  x + (d - c),  (x - c) - d  =>  x - (c + d)
 const joinOffsets = rule([addi, subi], (ir, op, b) => {
+  if (!ir.constant(ir.operand(op, 1))) return undefined;
   const [value, d] = ir.operands(op);
   const adds = ir.def(op) === addi;
-  const inner = ir.constant(d) && (withConstant(ir, value, subi) ?? (adds ? undefined : withConstant(ir, value, addi)));
+  const inner = withConstant(ir, value, subi) ?? (adds ? undefined : withConstant(ir, value, addi));
   if (!inner) return undefined;
   const [x, c] = ir.operands(inner);
   return adds ? b.add(x, b.sub(d, c)) : ir.def(inner) === addi ? b.add(x, b.sub(c, d)) : b.sub(x, b.add(c, d));

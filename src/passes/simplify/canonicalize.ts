@@ -2,7 +2,7 @@
 import type { Op, Region } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { Rewriter } from "../../rewrite/rules.ts";
+import { Rewriter, RuleSet } from "../../rewrite/rules.ts";
 import { booleanOption, choiceOption, definePass, integerOption } from "../pass.ts";
 import { arithRules } from "./arith-rules.ts";
 import { branchRules } from "./branch-rules.ts";
@@ -10,7 +10,7 @@ import { Pruner } from "./prune.ts";
 import { regionRules } from "./region-rules.ts";
 import { vectorRules } from "./vector-rules.ts";
 
-const RULES = [...arithRules, ...vectorRules, ...branchRules, ...regionRules];
+const RULES = new RuleSet([...arithRules, ...vectorRules, ...branchRules, ...regionRules]);
 const ROUNDS = 10;
 
 export const canonicalize = definePass({

@@ -1,5 +1,5 @@
 // What rules cannot see from one op: unreachable blocks, arguments that are always the same, and dead cycles of values.
-import { reversePostOrder } from "../../ir/dominance.ts";
+import { keepReachable } from "../../ir/dominance.ts";
 import { mayWrite } from "../../ir/effects.ts";
 import { type Block, type Op, type Region, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -33,22 +33,19 @@ export class Pruner {
   }
 
   removeUnreachable(region: Region): Block[] {
-    const { ir, rewriter } = this;
-    const order = reversePostOrder(ir, region);
-    const all = ir.blocks(region);
-    if (all.length === order.length) return order;
-    const reachable = new Set(order);
-    for (const block of all.filter((each) => !reachable.has(each))) {
-      const targets = ir.outgoing(block).map((edge) => ir.target(edge));
-      for (const op of ir.ops(block)) rewriter.erase(op);
-      ir.eraseBlock(block);
-      for (const target of targets) {
-        const edge = ir.firstIncoming(target);
-        if (edge) rewriter.revisit(ir.branchOf(edge));
-      }
-    }
-    return order;
+    return keepReachable(this.ir, region, this.eraseBlock);
   }
+
+  private readonly eraseBlock = (block: Block): void => {
+    const { ir, rewriter } = this;
+    const targets = ir.outgoing(block).map((edge) => ir.target(edge));
+    for (const op of ir.ops(block)) rewriter.erase(op);
+    ir.eraseBlock(block);
+    for (const target of targets) {
+      const edge = ir.firstIncoming(target);
+      if (edge) rewriter.revisit(ir.branchOf(edge));
+    }
+  };
 
   /** An argument to which every edge passes one value, or the argument itself, is that value. */
   private forwardSameArgs(blocks: readonly Block[]): void {

@@ -22,7 +22,7 @@ export function removeDeadSymbols(ir: Ir, root: Op, mayRemove: (symbol: Op) => b
   const reached: Op[] = [];
   const reach = (op: Op): void => {
     for (const name of symbolsNamedBy(ir, op)) {
-      reached.push(...(unreached.get(name) ?? []));
+      for (const symbol of unreached.get(name) ?? []) reached.push(symbol);
       unreached.delete(name);
     }
   };
@@ -41,7 +41,10 @@ export function removeDeadSymbols(ir: Ir, root: Op, mayRemove: (symbol: Op) => b
     reach(op);
     if (!isTable(op)) ir.walk(op, reach);
   }
-  const dead = [...unreached.values()].flat();
-  for (const op of dead) ir.erase(op);
-  return dead.length;
+  let count = 0;
+  for (const dead of unreached.values()) {
+    for (const op of dead) ir.erase(op);
+    count += dead.length;
+  }
+  return count;
 }
