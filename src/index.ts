@@ -39,7 +39,7 @@ export { defineOp, type OpDef, type OpSpec, Trait } from "./ir/op-def.ts";
 export type { Type } from "./ir/types.ts";
 export * as types from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
-export type { Meaning } from "./numeric/meaning.ts";
+export { type Bits, type Meaning, toBits } from "./numeric/meaning.ts";
 export { passes } from "./passes/index.ts";
 export {
   booleanOption,

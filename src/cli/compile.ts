@@ -3,7 +3,7 @@ import { mkdirSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { type CompileOptions, compile, OUTPUT_TARGETS } from "../api/compile.ts";
-import { disassemble } from "../emit/spirv/index.ts";
+import { disassemble } from "../emit/spirv/disassemble.ts";
 import { choose, parseFeatures, parseInteger } from "../passes/pass.ts";
 import { UsageError } from "../support/diagnostic.ts";
 import { DUMP_FLAGS, Instruments } from "./instruments.ts";

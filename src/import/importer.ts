@@ -189,7 +189,7 @@ export class Importer {
   private isWanted({ name }: Header): boolean {
     return (
       !name.startsWith("llvm.") ||
-      (this.p.faithful && intrinsicOp(name) === llvm.callIntrinsic && !name.startsWith("llvm.dbg."))
+      (!!this.p.faithful && intrinsicOp(name) === llvm.callIntrinsic && !name.startsWith("llvm.dbg."))
     );
   }
 

@@ -1,7 +1,7 @@
 // Validates SPIR-V, and runs it on the Vulkan and OpenCL drivers in the test's own process.
 import { afterAll } from "vitest";
 import { compile } from "../../src/api/compile.ts";
-import { disassemble } from "../../src/emit/spirv/index.ts";
+import { disassemble } from "../../src/emit/spirv/disassemble.ts";
 import { openOpenCl } from "../../src/runtime/opencl/index.ts";
 import { openVulkan } from "../../src/runtime/vulkan/index.ts";
 import { launchOf } from "./interpret.ts";

@@ -6,7 +6,7 @@ import { delimiter, join, resolve } from "node:path";
 import { onTestFinished, test } from "vitest";
 
 const llvmConfig = (flag) => spawnSync("llvm-config-22", [flag], { encoding: "utf8" }).stdout?.trim() ?? "";
-const PATH = [llvmConfig("--bindir"), process.env.PATH].filter(Boolean).join(delimiter);
+export const PATH = [llvmConfig("--bindir"), process.env.PATH].filter(Boolean).join(delimiter);
 
 export function attempt([command, ...args], input = undefined, env = {}) {
   return spawnSync(command, args, {

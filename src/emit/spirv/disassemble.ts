@@ -2,8 +2,26 @@
 
 import { toNumber } from "../../numeric/float.ts";
 import { F16, F32, F64 } from "../../numeric/float-format.ts";
-import * as numbers from "./numbers.ts";
-import { Decoration, Opcode } from "./numbers.ts";
+import {
+  AddressingModel,
+  BuiltIn,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  ExecutionModel,
+  FunctionControl,
+  FunctionParameterAttribute,
+  Glsl,
+  GroupOperation,
+  LinkageType,
+  LoopControl,
+  MemoryAccess,
+  MemoryModel,
+  Opcode,
+  OpenClStd,
+  SelectionControl,
+  StorageClass,
+} from "./numbers.ts";
 
 const HEADER_WORDS = 5;
 const RESULT_COLUMN = 24;
@@ -42,6 +60,26 @@ const FORMS: readonly (readonly [operands: string, opcodes: string])[] = [
   ["id id case", "Switch"],
 ];
 
+/** Listed one by one, as a namespace import would keep every table in bundles that only compile. */
+const ENUMERATIONS: Readonly<Record<string, Record<number, string>>> = {
+  AddressingModel,
+  BuiltIn,
+  Capability,
+  Decoration,
+  ExecutionMode,
+  ExecutionModel,
+  FunctionControl,
+  FunctionParameterAttribute,
+  GroupOperation,
+  LinkageType,
+  LoopControl,
+  MemoryAccess,
+  MemoryModel,
+  Opcode,
+  SelectionControl,
+  StorageClass,
+};
+
 /** The operands of the decorations that have more than numbers. */
 const DECORATION_FORMS: Readonly<Record<number, readonly string[]>> = {
   [Decoration.BuiltIn]: ["BuiltIn"],
@@ -58,7 +96,7 @@ function formOf(name: string): readonly string[] {
 }
 
 function spellEnumerant(kind: string, word: number): string {
-  const names = numbers[kind as keyof typeof numbers] as unknown as Record<number, string>;
+  const names = ENUMERATIONS[kind];
   if (!MASKS.includes(kind) || !word) return names[word];
   return [1, 2, 4].flatMap((bit) => (word & bit ? names[bit] : [])).join("|");
 }
@@ -82,19 +120,19 @@ class Disassembler {
   private readonly wishes = new Map<string, number>();
   private readonly typeOf = new Map<number, number>();
   private readonly scalars = new Map<number, { width: number; isFloat: boolean }>();
-  private library: Record<number, string> = numbers.Glsl;
+  private library: Record<number, string> = Glsl;
 
   /** Gives ids their names before any is spelt, since most are used before they are defined. */
   survey(opcode: Opcode, operands: Uint32Array): void {
     const [first, second, third] = operands;
     if (opcode === Opcode.Name) this.name(first, readString(operands.subarray(1))[0]);
-    else if (opcode === Opcode.MemoryModel && second === numbers.MemoryModel.OpenCL) this.library = numbers.OpenClStd;
+    else if (opcode === Opcode.MemoryModel && second === MemoryModel.OpenCL) this.library = OpenClStd;
     else if (opcode === Opcode.TypeInt || opcode === Opcode.TypeFloat) {
       this.scalars.set(first, { width: second, isFloat: opcode === Opcode.TypeFloat });
       this.name(first, `${opcode === Opcode.TypeFloat ? "f" : "i"}${second}`);
     } else if (opcode === Opcode.TypeVector) this.name(first, `${this.names.get(second)}x${third}`);
     else if (opcode === Opcode.TypePointer)
-      this.name(first, `ptr_${numbers.StorageClass[second]}_${this.names.get(third)!.slice(0, 40)}`);
+      this.name(first, `ptr_${StorageClass[second]}_${this.names.get(third)!.slice(0, 40)}`);
     else if (Opcode[opcode].startsWith("Type")) this.name(first, Opcode[opcode].slice(4).toLowerCase());
     else if (opcode === Opcode.Constant)
       this.name(second, `${this.names.get(first)}_${this.literal(first, operands.subarray(2)).replace("-", "n")}`);

@@ -5,8 +5,6 @@ import { Module } from "./module.ts";
 import { writeOpenCl } from "./opencl/index.ts";
 import { writeVulkan } from "./vulkan/index.ts";
 
-export { disassemble } from "./disassemble.ts";
-
 export function emitSpirv(ir: Ir, target: Target): Uint32Array {
   const module = new Module(ir, target);
   if (module.isOpenCl) writeOpenCl(module);

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { compile } from "../../../src/api/compile.ts";
-import { disassemble } from "../../../src/emit/spirv/index.ts";
+import { disassemble } from "../../../src/emit/spirv/disassemble.ts";
 import { FEATURES } from "../../../src/target/target.ts";
 import { assemblyOf, SPIRV_TARGETS } from "../../support/spirv.ts";
 import { run, scratch, testWith } from "../../support/tools.ts";
