@@ -206,6 +206,16 @@ export const uniform = defineOp("nc.uniform", {
   syntax: "$value attr-dict `:` type($result)",
 });
 
+const pointer = typeSpec("a pointer", (type) => type.kind === "pointer");
+
+/** A generic pointer as one of the result's address space, or null if it points into another. */
+export const narrowPointer = defineOp("nc.narrow_pointer", {
+  operands: { generic: pointer },
+  results: { result: pointer },
+  traits: Trait.Pure,
+  syntax: "$generic attr-dict `:` type($generic) `to` type($result)",
+});
+
 const float = typeSpec("floating-point", (type) => type.kind === "float");
 
 const wordOfFloat = (name: string, shift: bigint): OpDef =>

@@ -48,6 +48,7 @@ const FORMS: readonly (readonly [operands: string, opcodes: string])[] = [
   ["type result literal", "Constant SpecConstant"],
   ["type result Opcode id", "SpecConstantOp"],
   ["type result StorageClass id", "Variable"],
+  ["type result id StorageClass", "GenericCastToPtrExplicit"],
   ["type result FunctionControl id", "Function"],
   ["type result id instruction id", "ExtInst"],
   ["type result id MemoryAccess number", "Load"],

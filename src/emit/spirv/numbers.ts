@@ -61,6 +61,7 @@ export enum Opcode {
   ConvertUToPtr = 120,
   PtrCastToGeneric = 121,
   GenericCastToPtr = 122,
+  GenericCastToPtrExplicit = 123,
   Bitcast = 124,
   FNegate = 127,
   IAdd = 128,

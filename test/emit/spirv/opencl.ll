@@ -328,3 +328,16 @@ then:
 end:
   ret void
 }
+
+; ----- a generic pointer is asked for its address space
+; HAS OpGenericCastToPtrExplicit %\w+ %\w+ CrossWorkgroup
+; HAS OpGenericCastToPtrExplicit %\w+ %\w+ Workgroup
+; LACKS Import
+declare ptr addrspace(1) @__to_global(ptr addrspace(4))
+declare i32 @_Z9get_fencePU3AS4v(ptr addrspace(4))
+define void @f(ptr addrspace(4) %p) {
+  %global = call ptr addrspace(1) @__to_global(ptr addrspace(4) %p)
+  %flags = call i32 @_Z9get_fencePU3AS4v(ptr addrspace(4) %p)
+  store i32 %flags, ptr addrspace(1) %global
+  ret void
+}

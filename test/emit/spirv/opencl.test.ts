@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { llvmOf } from "../../support/kernels.ts";
 import { runSpirv } from "../../support/spirv.ts";
 import { testWith } from "../../support/tools.ts";
 import { testExecution, times } from "./execution.ts";
@@ -39,4 +40,21 @@ onOpenCl("one function serves a global, a buffer and a variable in address space
   const out = new Uint32Array(1);
   await runSpirv("opencl", source, [out]);
   expect(out[0]).toBe(343);
+});
+
+// PoCL has one address space, so there no cast gives null.
+testWith(
+  "opencl",
+  "spirv-val",
+  "clang",
+)("a generic pointer is cast back to its address space", async () => {
+  const source = llvmOf(`__attribute__((noinline)) void copy(int *to, int *from) { *to_global(to) = *to_local(from); }
+    kernel void k(global int *out) {
+      local int shared;
+      shared = 42;
+      copy(out, &shared);
+    }`);
+  const out = new Uint32Array(1);
+  await runSpirv("opencl", source, [out]);
+  expect(out[0]).toBe(42);
 });

@@ -99,6 +99,14 @@ function writeSpaceCast(body: KernelBody, op: Op): void {
   body.setPointer(result, pointer);
 }
 
+function narrowPointer(body: KernelBody, op: Op): void {
+  const { ir, types } = body;
+  const pointer = types.pointer(types.storageOf((ir.resultType(op) as PointerType).space), i8);
+  const generic = body.pointerAs(ir.operand(op, 0), types.pointer(StorageClass.Generic, i8));
+  body.bind(ir.result(op), body.emitAs(Opcode.GenericCastToPtrExplicit, pointer.id, generic, pointer.storage));
+  body.setPointer(ir.result(op), pointer);
+}
+
 function comparePointers(body: KernelBody, op: Op): void {
   const [a, b] = body.operands(op).map((pointer) => body.emit(Opcode.ConvertPtrToU, sizeType(body.module), pointer));
   body.define(op, INTEGER_RELATIONS[body.ir.attrs(op).keyword("predicate")!], a, b);
@@ -127,5 +135,6 @@ export const MEMORY_WRITERS: Writers<KernelBody> = {
   "llvm.addrspacecast": writeSpaceCast,
   "llvm.ptrtoint": pointerToInteger,
   "llvm.inttoptr": integerToPointer,
+  "nc.narrow_pointer": narrowPointer,
   "llvm.icmp": comparePointers,
 };

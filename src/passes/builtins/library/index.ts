@@ -1,5 +1,6 @@
 // Every function that a program may call without defining it.
 
+import { addressSpaceBuiltins } from "./address-spaces.ts";
 import { atomicBuiltins } from "./atomics.ts";
 import { anyOf, type Family, pattern, pure, table } from "./builtin.ts";
 import { conversionBuiltins } from "./conversions.ts";
@@ -19,6 +20,7 @@ const openCl: Family = anyOf(
   memoryBuiltins,
   atomicBuiltins,
   groupBuiltins,
+  addressSpaceBuiltins,
 );
 
 const spirv = spirvBuiltins(openCl);
@@ -32,6 +34,7 @@ const cMath = anyOf(table({ sincos: storingSincos }), standardMath);
 export const plainBuiltins = anyOf(
   workItemBuiltins,
   stringFunctions,
+  addressSpaceBuiltins,
   cMath,
   pattern(/^(\w+)[fl](_r|)$/, (stem, suffix) => cMath(stem + suffix)),
   pattern(/^l{0,2}abs$/, () => pure("i>i", (x) => x.abs())),

@@ -62,6 +62,7 @@ const fixed = (query: Query, dimension = 0): Builtin =>
 
 /** As OpenCL numbers them, and `nc.fenced` too. */
 export const LOCAL_MEMORY = 1;
+export const GLOBAL_MEMORY = 2;
 export const ALL_MEMORY = 3;
 
 export function synchronize(b: Build, scope: "workgroup" | "subgroup" | "invocation", memory: number): void {
