@@ -1,15 +1,19 @@
 // Lowers casts between emulated integers and other integers, indices and floats.
 import * as arith from "../../dialects/arith/index.ts";
+import * as math from "../../dialects/math/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
+import { dict } from "../../ir/dict.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { OpDef } from "../../ir/op-def.ts";
-import { type FloatType, f32, intType, scalarOf, type Type, widthOf, withScalar } from "../../ir/types.ts";
+import { type FloatType, f32, i1, intType, scalarOf, type Type, widthOf, withScalar } from "../../ir/types.ts";
+import { fromNumber } from "../../numeric/float.ts";
 import type { FloatFormat } from "../../numeric/float-format.ts";
 import * as float from "../../numeric/float-ops.ts";
 import * as int from "../../numeric/integer.ts";
 import type { Meaning } from "../../numeric/meaning.ts";
 import type { Integers, Lowering } from "./integers.ts";
 import type { IrWords } from "./ir-words.ts";
+import { negateBy } from "./recipes/add.ts";
 import { fromFloatBits, toFloatBits } from "./recipes/floats.ts";
 import { clean, extend, limbCount, significant } from "./recipes/limbs.ts";
 import type { Limbs } from "./recipes/words.ts";
@@ -95,6 +99,35 @@ function workingType(integers: Integers, op: Op, type: Type): Type {
   return formatOf(type).specials === "ieee" ? type : withScalar(type, f32);
 }
 
+/** Two words convert one by one where the format holds each exactly, as f64 does for i64: only their sum is rounded. */
+function holdsEachWord(w: IrWords, count: number, type: Type): boolean {
+  const { fractionBits, bias } = formatOf(type);
+  return count === 2 && fractionBits >= w.size && bias >= 2 * w.size;
+}
+
+function scaled({ build, ir }: Integers, value: Value, exponent: number): Value {
+  const type = ir.type(value);
+  return build.value(arith.mulf, [value, build.int(type, fromNumber(formatOf(type), 2 ** exponent))]);
+}
+
+function floatOfTwoWords(integers: Integers, w: IrWords, [low, high]: Limbs, type: Type, isSigned: boolean): Value {
+  const { build } = integers;
+  const upper = scaled(integers, build.value(isSigned ? arith.sitofp : arith.uitofp, [high], type), w.size);
+  return build.value(arith.addf, [upper, build.value(arith.uitofp, [low], type)]);
+}
+
+function twoWordsOfFloat(integers: Integers, w: IrWords, value: Value, isSigned: boolean): Limbs {
+  const { build, ir } = integers;
+  const size = isSigned ? build.value(math.absf, [value]) : value;
+  const high = build.value(arith.fptoui, [scaled(integers, size, -w.size)], w.type);
+  const upper = scaled(integers, build.value(arith.uitofp, [high], ir.type(value)), w.size);
+  const limbs = [build.value(arith.fptoui, [build.value(arith.subf, [size, upper])], w.type), high];
+  if (!isSigned) return limbs;
+  const below = dict({ predicate: arith.floatPredicate.of("olt") });
+  const isNegative = build.value(arith.cmpf, [value, size], withScalar(w.type, i1), below);
+  return negateBy(w, limbs, build.resize(isNegative, w.type, true));
+}
+
 function toFloat(isSigned: boolean): Lowering {
   return (integers, op) => {
     const { ir, build } = integers;
@@ -103,6 +136,7 @@ function toFloat(isSigned: boolean): Lowering {
     const limbs = clean(w, integers.operand(op, 0), widthOf(from), isSigned);
     if (significant(w, limbs).length === 1)
       return [[build.value(isSigned && limbs.length === 1 ? arith.sitofp : arith.uitofp, [limbs[0]], to)]];
+    if (holdsEachWord(w, limbs.length, to)) return [[floatOfTwoWords(integers, w, limbs, to, isSigned)]];
     const working = workingType(integers, op, to);
     const value = floatOfBits(integers, w, toFloatBits(w, limbs, widthOf(from), isSigned, formatOf(working)), working);
     return [[working === to ? value : build.value(arith.truncf, [value], to)]];
@@ -116,6 +150,8 @@ function fromFloat(isSigned: boolean): Lowering {
     const w = integers.words(to);
     if (widthOf(to) <= w.size)
       return [integers.partsOf([build.value(isSigned ? arith.fptosi : arith.fptoui, [source], w.type)], to)];
+    if (holdsEachWord(w, limbCount(w, widthOf(to)), ir.type(source)))
+      return [twoWordsOfFloat(integers, w, source, isSigned)];
     const working = workingType(integers, op, ir.type(source));
     const value = working === ir.type(source) ? source : build.value(arith.extf, [source], working);
     return [fromFloatBits(w, bitsOfFloat(integers, w, value), formatOf(working), widthOf(to), isSigned)];

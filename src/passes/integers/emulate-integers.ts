@@ -14,11 +14,10 @@ import { type Conversion, Converter, type Parts } from "../../rewrite/convert.ts
 import type { Target } from "../../target/target.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { ARITHMETIC, meaningOf } from "./arithmetic.ts";
-import { openCountedLoops } from "./control.ts";
 import { Integers, type Lowering } from "./integers.ts";
 import { WORD_OPS } from "./ir-words.ts";
 import { KERNEL_OPS } from "./kernel-ops.ts";
-import { loweringOf } from "./lower.ts";
+import { lowerIntegers, loweringOf } from "./lower.ts";
 import type { Machine } from "./machine.ts";
 
 export const emulateIntegers = definePass({
@@ -26,7 +25,7 @@ export const emulateIntegers = definePass({
   summary: "Rewrites integers of any width on those that the target has",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    new TargetIntegers(ir, target).run(root);
+    lowerIntegers(new TargetIntegers(ir, target).integers, root);
   },
 });
 
@@ -68,7 +67,7 @@ const returnCleaned: Lowering = (integers, op) => {
 };
 
 class TargetIntegers implements Conversion {
-  private readonly integers: Integers;
+  readonly integers: Integers;
   private readonly lowerings = new Map<OpDef, Lowering>([...KERNEL_OPS, [func.returnOp, returnCleaned]]);
 
   constructor(
@@ -76,11 +75,6 @@ class TargetIntegers implements Conversion {
     private readonly target: Target,
   ) {
     this.integers = new Integers(new Converter(ir, this, new Build(ir)), machineFor(target));
-  }
-
-  run(root: Op): void {
-    openCountedLoops(this.integers, root);
-    this.integers.converter.run(root);
   }
 
   parts(type: Type, op: Op): readonly Type[] | undefined {

@@ -2,12 +2,13 @@
 import * as cf from "../../dialects/cf/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
+import type { Op } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { widthOf } from "../../ir/types.ts";
 import { ARITHMETIC, lowerConstant, lowerReduction, meaningOf } from "./arithmetic.ts";
 import { CASTS } from "./casts.ts";
-import { lowerSwitch } from "./control.ts";
-import type { Lowering } from "./integers.ts";
+import { lowerSwitch, openCountedLoops } from "./control.ts";
+import type { Integers, Lowering } from "./integers.ts";
 import { limbCount } from "./recipes/limbs.ts";
 
 /** For an op that moves values without looking at them: the same op once for each limb. */
@@ -30,6 +31,10 @@ const freeze: Lowering = ({ ir, build, converter }, op) => [
   converter.operand(op, 0).map((limb) => (ir.constant(limb) ? limb : build.value(llvm.freeze, [limb]))),
 ];
 
+const zero: Lowering = ({ ir, build, converter }, op) => [
+  converter.partsOfType(ir.resultType(op), op)!.map((type) => build.int(type, 0)),
+];
+
 const MOVES = [
   ...[vector.extract, vector.insert, vector.broadcast, vector.fromElements, vector.toElements, vector.shuffle],
   ...[vector.shapeCast, vector.extractStridedSlice, vector.insertStridedSlice],
@@ -38,6 +43,7 @@ const MOVES = [
 const BY_OP = new Map<OpDef, Lowering>([
   ...MOVES.map((def) => [def, limbByLimb] as const),
   [llvm.freeze, freeze],
+  [llvm.zero, zero],
   [vector.reduction, lowerReduction],
   [cf.switchOp, lowerSwitch],
   [llvm.switchOp, lowerSwitch],
@@ -47,4 +53,15 @@ export function loweringOf(def: OpDef): Lowering | undefined {
   const meaning = meaningOf(def);
   if (meaning) return ARITHMETIC.get(meaning) ?? CASTS.get(meaning);
   return def.has(Trait.Constant) ? lowerConstant : BY_OP.get(def);
+}
+
+/** Converts `root`. Recipes make every limb, so the ops whose limbs nothing came to read are removed afterwards. */
+export function lowerIntegers(integers: Integers, root: Op): void {
+  const { ir } = integers;
+  openCountedLoops(integers, root);
+  const firstNew = ir.opLimit;
+  integers.converter.run(root);
+  for (let op = (ir.opLimit - 1) as Op; op >= firstNew; op--) {
+    if (!ir.isUsed(op) && ir.resultCount(op) && ir.def(op).has(Trait.Pure)) ir.erase(op);
+  }
 }

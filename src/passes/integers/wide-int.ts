@@ -1,6 +1,7 @@
 // mlir-opt's wide integer passes. Across blocks, calls and memory, an integer is a vector of its limbs, lowest first.
 import { Build } from "../../dialects/build.ts";
 import * as func from "../../dialects/func/index.ts";
+import * as gpu from "../../dialects/gpu/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
@@ -20,11 +21,11 @@ import {
 import { type Boundary, type Conversion, Converter, type Parts } from "../../rewrite/convert.ts";
 import { UsageError } from "../../support/diagnostic.ts";
 import { definePass, type Option, type PassContext, parseInteger } from "../pass.ts";
-import { openCountedLoops } from "./control.ts";
 import { Integers, type Lowering } from "./integers.ts";
 import { deinterleave, gather, interleave, lanesOf, reinterpret } from "./lanes.ts";
-import { loweringOf } from "./lower.ts";
+import { lowerIntegers, loweringOf } from "./lower.ts";
 import type { Machine } from "./machine.ts";
+import { limbCount } from "./recipes/limbs.ts";
 import { WideMemory } from "./wide-memref.ts";
 
 const widestSupported: Option<number> = {
@@ -40,7 +41,7 @@ const widestSupported: Option<number> = {
 const options = { "widest-int-supported": widestSupported };
 
 function run({ ir, root }: PassContext, values: { "widest-int-supported": number }): void {
-  new WideIntegers(ir, root, values["widest-int-supported"]).run(root);
+  lowerIntegers(new WideIntegers(ir, root, values["widest-int-supported"]).integers, root);
 }
 
 export const emulateWideInt = definePass({
@@ -88,9 +89,11 @@ function typesInside(type: Type): readonly Type[] {
 
 class WideIntegers implements Conversion, Boundary {
   readonly boundary = this;
-  private readonly integers: Integers;
+  readonly integers: Integers;
   private readonly inMemory: Order;
   private readonly lowerings: ReadonlyMap<OpDef, Lowering>;
+  /** The vector that limbs were taken from, so that a value that only passes through costs nothing. */
+  private readonly origins = new WeakMap<Parts, Parts>();
 
   constructor(
     private readonly ir: Ir,
@@ -105,18 +108,15 @@ class WideIntegers implements Conversion, Boundary {
       ...new WideMemory(this.integers, this).lowerings,
       [vector.print, forward],
       [func.constant, forward],
+      [gpu.launchFunc, forward],
       [vector.bitcast, (_, op) => this.bitcastLanes(op)],
     ]);
   }
 
-  run(root: Op): void {
-    openCountedLoops(this.integers, root);
-    this.integers.converter.run(root);
-  }
-
   parts(type: Type, op: Op): readonly Type[] | undefined {
     const limbs = this.integers.limbTypes(type, op);
-    if (limbs || !typesInside(type).some((inner) => this.integers.converter.partsOfType(inner, op))) return limbs;
+    const wideInside = typesInside(type).filter((inner) => this.integers.converter.partsOfType(inner, op));
+    if (limbs || !wideInside.length) return limbs;
     if (type.kind === "memref" || type.kind === "function") return this.types(type);
     return this.ir.fail(op, `cannot emulate the wide integers inside the type '${type}'; pass them on their own`);
   }
@@ -139,18 +139,21 @@ class WideIntegers implements Conversion, Boundary {
     if (!this.integers.isEmulated(type)) return [type];
     const w = this.integers.words(type);
     const shape = type.kind === "vector" ? type.shape : [];
-    return [vectorType([...shape, Math.ceil(widthOf(type) / w.size)], scalarOf(w.type))];
+    return [vectorType([...shape, limbCount(w, widthOf(type))], scalarOf(w.type))];
   }
 
   pack(build: Build, parts: Parts, type: Type): Parts {
     if (!this.integers.isEmulated(type)) return parts;
-    return [gather(build, interleave(build, this.integers.cleaned(parts, type)), this.types(type)[0])];
+    const limbs = this.integers.cleaned(parts, type);
+    return this.origins.get(limbs) ?? [gather(build, interleave(build, limbs), this.types(type)[0])];
   }
 
   unpack(build: Build, values: Parts, type: Type): Parts {
     if (!this.integers.isEmulated(type)) return values;
     const w = this.integers.words(type);
-    return deinterleave(build, lanesOf(build, values[0]), Math.ceil(widthOf(type) / w.size), w.type);
+    const limbs = deinterleave(build, lanesOf(build, values[0]), limbCount(w, widthOf(type)), w.type);
+    this.origins.set(limbs, values);
+    return limbs;
   }
 
   private bitcastLanes(op: Op): readonly Parts[] | undefined {

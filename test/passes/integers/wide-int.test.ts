@@ -212,6 +212,32 @@ test("an index has the width that the data layout gives it", () => {
   ]);
 });
 
+test("the llvm dialect's arithmetic and branches convert, and after lifting so do its overflow intrinsics", () => {
+  const direct = `llvm.func @f(%a: i64) -> i64 {
+    %zero = llvm.mlir.zero : i64
+    %negated = llvm.sub %zero, %a overflow<nsw> : i64
+    llvm.switch %a : i64, ^exit(%a : i64) [
+      4294967297: ^exit(%negated : i64)
+    ]
+  ^exit(%r: i64):
+    llvm.return %r : i64
+  }`;
+  const f = callable(transformed(direct, pass()), "f");
+  expect([f([1, 1]), f([1, 2])]).toEqual([[split(-4294967297n, 64, 32)], [[1n, 2n]]]);
+  const overflowing = `llvm.func @f(%a: i64) -> i1 {
+    %both = "llvm.intr.umul.with.overflow"(%a, %a) : (i64, i64) -> !llvm.struct<(i64, i1)>
+    %overflow = llvm.extractvalue %both[1] : !llvm.struct<(i64, i1)>
+    llvm.return %overflow : i1
+  }`;
+  const g = callable(transformed(overflowing, `lift-llvm,split-composites,${pass()}`), "f");
+  expect([g([-1, 0]), g([0, 1])]).toEqual([[0n], [1n]]);
+});
+
+test("a value that only passes through costs no op", () => {
+  const source = "func.func @f(%a: vector<3xi64>) -> vector<3xi64> {\nreturn %a : vector<3xi64>\n}";
+  expect(opt(source, pass())).not.toContain("=");
+});
+
 test("a helper takes a name that is free", () => {
   const source = `func.func private @udivrem_64_on_i32()
     func.func @f(%a: i64) -> i64 {\n%r = arith.divui %a, %a : i64\nreturn %r : i64\n}`;
