@@ -14,7 +14,7 @@ import { type Dict, noAttrs } from "../ir/dict.ts";
 import type { Value } from "../ir/handles.ts";
 import { intern } from "../ir/interned.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { arrayType, type FloatType, i1, i8, type Type } from "../ir/types.ts";
+import { arrayType, type FloatType, i1, i8, type Type, widthOf } from "../ir/types.ts";
 import { decode, encode, fromNumber } from "../numeric/float.ts";
 import { F64 } from "../numeric/float-format.ts";
 import { type Bits, toBits } from "../numeric/meaning.ts";
@@ -141,7 +141,7 @@ export class Constants implements Context {
     if (type.kind === "float") return this.scalar(type, this.floatBits(type));
     if (type.kind !== "int" || p.floatEnd() || p.matches(p.at, "0x"))
       p.fail(`this number is not a constant of type '${type}'`);
-    if (p.sees("-")) p.countSign(type.width, p.at);
+    if (p.sees("-")) p.countSign(widthOf(type), p.at);
     const value = p.bigInteger();
     return typeof value === "number" ? this.integer(type, value) : this.scalar(type, intAttr(type, value).bits);
   }

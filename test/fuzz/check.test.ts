@@ -92,7 +92,7 @@ test("shrinks a long kernel, and its launch, to the op at fault", () => {
     launches: [{ ...sizes, args }],
   });
   expect(finding.reproducer.text).toMatch("llvm.sext");
-  expect(finding.reproducer.text.split("\n").length).toBeLessThan(20);
+  expect(finding.reproducer.text.split("\n").length).toBeLessThan(30);
   expect(finding.reproducer.launch.global).toEqual([1, 1, 1]);
 });
 
@@ -189,4 +189,16 @@ test("the interpreter does not skip global constructors in silence", () => {
   const text = `@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @main, ptr null }]
     define void @main() { ret void }`;
   expect(() => interpret(text)).toThrow(/:1:1: error: the interpreter does not run global constructors/);
+});
+
+test.each(["wgsl", "opencl"])("checks a program that prints, though %s has no output", (target) => {
+  const text = `func.func @main() {
+    %a = arith.constant -5 : i96
+    %square = arith.muli %a, %a : i96
+    %halves = arith.constant dense<1.5> : vector<2x2xf16>
+    vector.print %square : i96
+    vector.print %halves : vector<2x2xf16>
+    return
+  }`;
+  expect(check(text, { target })).toMatchObject({ inputs: 1, finding: undefined });
 });

@@ -18,6 +18,7 @@ import { type Input, parse } from "../parse.ts";
 import { runPasses } from "../run-passes.ts";
 import { type Behaviour, type Interface, Subject } from "./behaviour.ts";
 import { Inputs, type Sizes } from "./inputs.ts";
+import { hashPrints } from "./prints.ts";
 import { type Example, Shrinker } from "./shrink.ts";
 
 export interface CheckOptions extends Partial<Omit<CompileOptions, "exports">>, InterpreterOptions {
@@ -227,11 +228,17 @@ function stagesFor(ir: Ir, options: CheckOptions): readonly Stage[] {
   return compilePipeline({ target, ...(isKernel(ir, entry) ? { entry: name } : { exports: [name] }) });
 }
 
-/** `read` gives the program afresh each time. Throws a `CompileError` for what cannot be run or compiled. */
+function prepared(ir: Ir, { saturateFp8, pipeline, entry }: CheckOptions): Ir {
+  // Saturation is meant to change results, so it belongs to the original.
+  if (saturateFp8) runPasses(ir, "saturate-fp8-truncf");
+  if (pipeline === undefined) hashPrints(ir, findEntry(ir, entry));
+  return ir;
+}
+
+/** A function as `input` must give the program afresh each time. Throws a `CompileError` for what cannot be run or compiled. */
 export function check(input: Input | (() => Ir), given: CheckOptions = {}): CheckResult {
   const load = typeof input === "function" ? input : () => parse(input, { keepDetails: true, ...given });
-  // Saturation is meant to change results, so it belongs to the original.
-  const read = (): Ir => (given.saturateFp8 ? runPasses(load(), "saturate-fp8-truncf") : load());
+  const read = (): Ir => prepared(load(), given);
   const source = new Subject(read(), given);
   const entry = fromByteString(symbolName(source.ir, source.entry));
   const options = { ...given, entry, saturateFp8: false };
