@@ -41,6 +41,7 @@ ${opRows.sort().join("\n")}
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { dialects, passes } = await import("../dist/index.js");
-  writeFileSync("docs/reference.md", referencePage(dialects, passes));
+  const { dialects } = await import("../dist/index.js");
+  const { allPasses } = await import("../dist/tools.js");
+  writeFileSync("docs/reference.md", referencePage(dialects, allPasses));
 }

@@ -40,7 +40,7 @@ export type { Type } from "./ir/types.ts";
 export * as types from "./ir/types.ts";
 export { verify } from "./ir/verify.ts";
 export { type Bits, type Meaning, toBits } from "./numeric/meaning.ts";
-export { passes } from "./passes/index.ts";
+export { corePasses as passes } from "./passes/core.ts";
 export {
   booleanOption,
   choiceOption,

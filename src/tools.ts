@@ -2,3 +2,4 @@
 export { type CheckOptions, type CheckResult, check, type Finding } from "./api/check/index.ts";
 export { disassemble } from "./emit/spirv/disassemble.ts";
 export { faithful } from "./import/faithful/index.ts";
+export { passes as allPasses } from "./passes/index.ts";
