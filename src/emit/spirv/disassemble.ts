@@ -130,7 +130,7 @@ class Disassembler {
     else if (opcode === Opcode.MemoryModel && second === MemoryModel.OpenCL) this.library = OpenClStd;
     else if (opcode === Opcode.TypeInt || opcode === Opcode.TypeFloat) {
       this.scalars.set(first, { width: second, isFloat: opcode === Opcode.TypeFloat });
-      this.name(first, `${opcode === Opcode.TypeFloat ? "f" : "i"}${second}`);
+      this.name(first, `${opcode === Opcode.TypeFloat ? "f" : third ? "si" : "i"}${second}`);
     } else if (opcode === Opcode.TypeVector) this.name(first, `${this.names.get(second)}x${third}`);
     else if (opcode === Opcode.TypePointer)
       this.name(first, `ptr_${StorageClass[second]}_${this.names.get(third)!.slice(0, 40)}`);

@@ -109,7 +109,7 @@ export class Types {
       case "int":
         if (type.width === 1) return this.shared(Opcode.TypeBool);
         if (type.width !== 32) module.require(INTEGERS[type.width] ?? this.refuse(type));
-        return this.shared(Opcode.TypeInt, [type.width, 0]);
+        return this.shared(Opcode.TypeInt, [type.width, Number(type.signedness === "s" && !module.isOpenCl)]);
       case "float":
         if (type.format.name !== "f32") module.require(FLOATS[type.format.name] ?? this.refuse(type));
         return this.shared(Opcode.TypeFloat, [type.width]);

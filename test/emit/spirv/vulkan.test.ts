@@ -1,8 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { emitSpirv } from "../../../src/emit/spirv/index.ts";
+import { describeTarget } from "../../../src/target/target.ts";
 import { local } from "../../support/interpret.ts";
 import { llvmOf } from "../../support/kernels.ts";
+import { transformed } from "../../support/opt.ts";
 import { runSpirv } from "../../support/spirv.ts";
 import { narrowc, run, scratch, testWith } from "../../support/tools.ts";
 import { testExecution } from "./execution.ts";
@@ -52,4 +55,21 @@ testWith(
   const out = new Uint32Array(6);
   await runSpirv("vulkan", source, [out, local(12)], { global: 6, local: 3 });
   expect([...out]).toEqual([2, 1, 0, 5, 4, 3]);
+});
+
+testWith("spirv-opt", "spirv-dis")("spirv-opt folds signed ops as signed", () => {
+  const source = `nc.memory storage @out : i32 {owner = "k", parameter = 0 : i32, binding = 0 : i32, written}
+    func.func @k() attributes {gpu.kernel} {
+      %zero = arith.constant 0 : i32
+      %x = arith.constant -14 : i32
+      %least = arith.minsi %x, %zero : i32
+      %float = arith.sitofp %least : i32 to f32
+      %square = arith.mulf %float, %float fastmath<contract> : f32
+      %r = arith.fptosi %square : f32 to i32
+      nc.store %r, @out[%zero] : i32
+      return
+    }`;
+  const [file, code] = [join(scratch(), "folded.spv"), emitSpirv(transformed(source), describeTarget("vulkan"))];
+  run(["spirv-opt", "-O", "-", "-o", file], new Uint8Array(code.buffer));
+  expect(run(["spirv-dis", file])).toMatch(/OpStore %\w+ %uint_196/);
 });

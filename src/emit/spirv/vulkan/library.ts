@@ -1,5 +1,5 @@
 // The computations that Vulkan spells in its own way, mostly through GLSL.std.450.
-import { i1, i32, structType } from "../../../ir/types.ts";
+import { i1, i32, intType, structType, type Type } from "../../../ir/types.ts";
 import { INTRINSICS } from "../../../target/intrinsics.ts";
 import { library, unary } from "../arithmetic.ts";
 import type { Body, Writers } from "../body.ts";
@@ -8,11 +8,30 @@ import { Glsl, Opcode } from "../numbers.ts";
 const call = (body: Body, instruction: Glsl, a: number, b?: number): number =>
   body.emit(Opcode.ExtInst, i32, body.module.library(), instruction, a, b);
 
+/**
+ * An op on integers of signed types. The opcode alone should decide, but spirv-opt, which runs inside some drivers,
+ * folds minima, maxima and conversions by the type.
+ */
+function signed(opcode: Opcode, instruction?: Glsl): Writers[string] {
+  const signedType = (type: Type): Type => (type.kind === "int" ? intType(type.width, "s") : type);
+  return (body, op) => {
+    const { ir } = body;
+    const cast = (id: number, from: Type, to: Type): number => (from === to ? id : body.emit(Opcode.Bitcast, to, id));
+    const [input, output] = [ir.operandType(op, 0), ir.resultType(op)];
+    const operands = body.operands(op).map((id) => cast(id, input, signedType(input)));
+    if (instruction) operands.unshift(body.module.library(), instruction);
+    const result = body.emitList(opcode, body.types.id(signedType(output)), operands);
+    body.bind(ir.result(op), cast(result, signedType(output), output));
+  };
+}
+
 const WRITERS: Writers = {
   "arith.minui": library(Glsl.UMin),
   "arith.maxui": library(Glsl.UMax),
-  "arith.minsi": library(Glsl.SMin),
-  "arith.maxsi": library(Glsl.SMax),
+  "arith.minsi": signed(Opcode.ExtInst, Glsl.SMin),
+  "arith.maxsi": signed(Opcode.ExtInst, Glsl.SMax),
+  "arith.sitofp": signed(Opcode.ConvertSToF),
+  "arith.fptosi": signed(Opcode.ConvertFToS),
   "math.absi": library(Glsl.SAbs),
   "math.ctpop": unary(Opcode.BitCount),
   "llvm.intr.bitreverse": unary(Opcode.BitReverse),
