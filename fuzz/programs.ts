@@ -172,7 +172,7 @@ export function onDriver(runtime: Runtime): Campaign {
   const setting = (variant: number): Setting => ({ target, features: variant % 2 ? [] : native });
   return judgedBy({
     floats: [...LLVM_FLOATS.filter((name) => target === "opencl" || name !== "f32"), ...SMALL_FLOATS.slice(0, 2)],
-    together: 5,
+    together: target === "opencl" ? 20 : 5,
     flags: (variant) => flagsOf(setting(variant)),
     async run(_batch, ir, buffers, variant) {
       const { code, reflection } = compile(ir, setting(variant));
