@@ -192,6 +192,34 @@ describe.each(["vulkan:float16,float64", WITH_INT64])("floats round once on %s",
   });
 });
 
+test.each(["f32", "f64"])("%s drops its fraction on the way to i64", (F) => {
+  const source = ["s", "u"].map(
+    (sign) => `func.func @${sign}(%a: ${F}) -> i64 {\n%r = arith.fpto${sign}i %a : ${F} to i64\nreturn %r : i64\n}`,
+  );
+  const ir = transformed(source.join("\n"), pass("vulkan:float16,float64"));
+  const values = [
+    0,
+    -0,
+    0.99,
+    -0.99,
+    1.5,
+    -1.5,
+    2 ** 32 - 0.5,
+    -(2 ** 32) - 0.5,
+    2 ** 51 + 0.5,
+    -(2 ** 63),
+    2 ** 64 - 2 ** 40,
+  ];
+  for (const value of values.map(F === "f32" ? Math.fround : Number)) {
+    const wanted = BigInt(Math.trunc(value));
+    for (const [name, read] of [
+      ["s", BigInt.asIntN],
+      ["u", BigInt.asUintN],
+    ])
+      if (read(64, wanted) === wanted) expect(read(64, join(callable(ir, name)(value), 32))).toBe(wanted);
+  }
+});
+
 describe("cost", () => {
   const binary = (body, T = "i64") =>
     `func.func private @f(%a: ${T}, %b: ${T}) -> ${T} {\n${body}\nreturn %r : ${T}\n}`;

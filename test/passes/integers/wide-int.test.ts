@@ -41,6 +41,7 @@ test.each([
 
 test.each([
   [64, 8],
+  [32, 16],
   [96, 32],
   [200, 64],
 ])("i%i in %i-bit limbs converts to and from every IEEE format", (width, size) => {
