@@ -33,13 +33,25 @@ interface Node {
 const UNMET = 0;
 const DONE = 2 ** 30;
 
+function nodeFor(block: Block, order: number): Node {
+  return {
+    block,
+    order,
+    successors: [],
+    predecessors: [],
+    loop: undefined,
+    isEntry: false,
+    met: UNMET,
+    lowest: 0,
+    cursor: 0,
+  };
+}
+
 export class LoopForest {
   private readonly nodes = new Map<Block, Node>();
 
   constructor(ir: Ir, region: Region) {
-    const unvisited = { loop: undefined, isEntry: false, met: UNMET, lowest: 0, cursor: 0 };
-    for (const [order, block] of reversePostOrder(ir, region).entries())
-      this.nodes.set(block, { block, order, successors: [], predecessors: [], ...unvisited });
+    for (const block of reversePostOrder(ir, region)) this.nodes.set(block, nodeFor(block, this.nodes.size));
     for (const node of this.nodes.values()) {
       for (const edge of ir.outgoing(node.block)) {
         const successor = this.nodes.get(ir.target(edge))!;

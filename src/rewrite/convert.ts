@@ -2,6 +2,7 @@
 //
 // Ops are visited once, each after those that define its operands. Block arguments, edges, signatures, calls, regions,
 // selects and poison are handled here; a `Conversion` says what the parts are and lowers the ops that compute on them.
+
 import * as arith from "../dialects/arith/index.ts";
 import { Build } from "../dialects/build.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
@@ -11,6 +12,7 @@ import type { Block, Op, Region, Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { Trait } from "../ir/op-def.ts";
 import { i1, type Type } from "../ir/types.ts";
+import { concatMap } from "../support/lists.ts";
 
 export type Parts = readonly Value[];
 
@@ -101,9 +103,9 @@ export class Converter {
 
   private outgoing(values: readonly Value[]): Value[] {
     const { boundary } = this.conversion;
-    return values.flatMap((value) => {
+    return concatMap(values, (value) => {
       const parts = this.converted.get(value);
-      return parts && boundary ? boundary.pack(this.build, parts, this.ir.type(value)) : (parts ?? value);
+      return parts && boundary ? boundary.pack(this.build, parts, this.ir.type(value)) : (parts ?? [value]);
     });
   }
 
@@ -138,9 +140,9 @@ export class Converter {
     const old = [...ir.args(block)];
     if (ir.def(owner).has(Trait.Unknown)) this.refuse(owner, old);
     this.build.atStart(block).loc = ir.loc(blamed);
-    const args = old.flatMap((arg) => {
+    const args = concatMap(old, (arg) => {
       const type = ir.type(arg);
-      if (!this.partsOfType(type, blamed)) return arg;
+      if (!this.partsOfType(type, blamed)) return [arg];
       const values = this.outerTypes(type, blamed).map((each) => ir.addArg(block, each));
       this.bind(arg, this.incoming(values, type, blamed), blamed);
       return values;

@@ -6,10 +6,10 @@ import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { updateBeforeTest } from "./bottom-test.ts";
-import { type Facts, only, outcomesOf, union } from "./facts.ts";
-import { Follower } from "./follow.ts";
+import { type Facts, only, outcomesOf, type Possible, union } from "./facts.ts";
+import { type Distances, Follower } from "./follow.ts";
 import { readSwitch } from "./selector.ts";
-import type { Arrival, Assign, Statement } from "./statement.ts";
+import type { Arrival, Assign, Declare, Statement } from "./statement.ts";
 
 /** How control leaves statements: to the next op, off their end to an op further out, or only by jumps. */
 type Ending = "next" | "falls" | "jumps";
@@ -20,16 +20,25 @@ interface Body {
   readonly ending: Ending;
 }
 
+/** A value that more arrivals than this give is copied where it is computed, or n exits could take n² copies. */
+const MOST_COPIES = 4;
+
 export class StatementBuilder {
   private readonly arrivals = new Map<Op, Arrival[]>();
   /** The blocks whose values have gone out of scope. */
   private readonly closed = new Set<Block | undefined>();
   private readonly uniformity: Uniformity | undefined;
+  private readonly possible = (value: Value): Possible | undefined => this.facts.possible(value);
+  /** For each variable: its declaration, and the block in which that stands. */
+  private readonly variables = new Map<Value, { readonly declare: Declare; readonly block: Block }>();
+  /** The copies that come right after an op, for the caller to put in. */
+  readonly copiesAfter = new Map<Op, Assign>();
 
   constructor(
     private readonly ir: Ir,
     private readonly func: Op,
     private readonly facts: Facts,
+    private readonly distances: Distances,
     symbols: ReadonlyMap<string, Op>,
   ) {
     const meets = holdersOf(ir, func, (op) => ir.def(op).has(Trait.Convergent)).size > 0;
@@ -59,17 +68,14 @@ export class StatementBuilder {
         if (ending !== "next") return ending;
       } else if (!def.has(Trait.Constant | Trait.Undefined)) {
         out.push({ kind: "compute", op });
-        facts.learn(
-          ir.result(op),
-          outcomesOf(ir, op, (value) => facts.possible(value)),
-        );
+        facts.learn(ir.result(op), outcomesOf(ir, op, this.possible));
       }
     }
   }
 
   private leave(from: Op, out: Statement[]): Ending {
     const { ir, facts } = this;
-    const { kind, op, values } = new Follower(ir, facts, this.uniformity).follow(from);
+    const { kind, op, values } = new Follower(ir, facts, this.distances, this.uniformity).follow(from);
     if (kind === "continue") {
       const copies = ir.args(ir.body(op)).map((variable, i) => ({ variable, value: values[i] }));
       out.push({ kind: "assign", copies });
@@ -77,7 +83,7 @@ export class StatementBuilder {
       const assign: Assign = { kind: "assign", copies: [] };
       intern(this.arrivals, op, () => []).push({
         values,
-        possible: values.map((each) => facts.possible(each)),
+        possible: values.map(this.possible),
         assign,
       });
       if (values.length) out.push(assign);
@@ -108,13 +114,33 @@ export class StatementBuilder {
     const i = ir.position(result);
     const giving = arrivals.filter(({ values }) => !ir.isUndefined(values[i]));
     const first = (giving[0] ?? arrivals[0]).values[i];
-    if (giving.every(({ values }) => values[i] === first) && this.isInScope(first)) {
-      facts.alias(result, first);
-      return;
-    }
-    out.push({ kind: "declare", variable: result });
+    const agree = giving.every(({ values }) => values[i] === first);
+    if (agree && this.isInScope(first)) return void facts.alias(result, first);
+    if (agree && giving.length > MOST_COPIES && ir.definingOp(first))
+      return void this.keepFromBirth(result, first, out);
+    this.declare(result, ir.definingBlock(result), out);
     for (const { values, assign } of giving) assign.copies.push({ variable: result, value: values[i] });
     if (giving.length === arrivals.length) facts.learn(result, union(giving.map(({ possible }) => possible[i])));
+  }
+
+  private declare(variable: Value, block: Block, out: Statement[]): void {
+    const declare: Declare = { kind: "declare", variable };
+    this.variables.set(variable, { declare, block });
+    out.push(declare);
+  }
+
+  /** Makes `result` hold an inner value from where that is computed. A variable is just declared further out. */
+  private keepFromBirth(result: Value, value: Value, out: Statement[]): void {
+    const { ir } = this;
+    const inner = this.variables.get(value);
+    this.declare(inner ? value : result, ir.definingBlock(result), out);
+    if (inner) {
+      inner.declare.hasMoved = true;
+      this.facts.alias(result, value);
+    } else {
+      const after = intern(this.copiesAfter, ir.definingOp(value)!, (): Assign => ({ kind: "assign", copies: [] }));
+      after.copies.push({ variable: result, value });
+    }
   }
 
   private isInScope(value: Value): boolean {
@@ -122,7 +148,7 @@ export class StatementBuilder {
     if (ir.constant(value) || ir.isUndefined(value)) return true;
     const outside = (block: Block): Block => ir.blockOf(ir.ownerOf(ir.regionOf(block)));
     const top = ir.body(this.func);
-    let block = ir.definingBlock(value);
+    let block = this.variables.get(value)?.block ?? ir.definingBlock(value);
     // What a loop carries is declared before it.
     if (block !== top && !ir.definingOp(value)) block = outside(block);
     while (block !== top && !this.closed.has(block)) block = outside(block);

@@ -77,7 +77,7 @@ export class Facts {
   scoped<T>(visit: () => T): T {
     const { length } = this.undo;
     const result = visit();
-    for (const [value, possible] of this.undo.splice(length).reverse()) this.known.set(value, possible);
+    while (this.undo.length > length) this.known.set(...this.undo.pop()!);
     return result;
   }
 

@@ -1,7 +1,7 @@
 // Follows control from the end of a region, past the tests of flags that are known there, to see if it is a jump.
 import type { Uniformity } from "../../analysis/uniformity.ts";
 import * as scf from "../../dialects/scf/index.ts";
-import type { Op, Value } from "../../ir/handles.ts";
+import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { type Facts, only, outcomesOf, type Possible } from "./facts.ts";
@@ -15,6 +15,26 @@ export interface Landing {
   /** The op whose results, or for `continue` whose next state, the values are. */
   readonly op: Op;
   readonly values: readonly Value[];
+}
+
+const costsNothing = (ir: Ir, op: Op): boolean => ir.def(op).has(Trait.Constant | Trait.Undefined | Trait.Terminator);
+
+/** Counts the ops that a follower must skip to get from one to the end of its block. Make one for each module. */
+export class Distances {
+  /** One more than each count. */
+  private readonly counts = new SideTable<Op>();
+
+  constructor(private readonly ir: Ir) {}
+
+  toEnd(from: Op): number {
+    const { ir, counts } = this;
+    let count = 1;
+    for (let op = counts.get(from) ? undefined : ir.lastOp(ir.blockOf(from)); op; op = ir.previousOp(op)) {
+      if (!costsNothing(ir, op)) count++;
+      counts.set(op, count);
+    }
+    return counts.get(from) - 1;
+  }
 }
 
 export class Follower {
@@ -31,6 +51,7 @@ export class Follower {
   constructor(
     private readonly ir: Ir,
     private readonly facts: Facts,
+    private readonly distances: Distances,
     private readonly uniformity: Uniformity | undefined,
   ) {}
 
@@ -40,7 +61,10 @@ export class Follower {
     const isMissingElse = ir.def(from) === scf.ifOp;
     if (isMissingElse) this.land("fall", from, []);
     const mayDiverge = uniformity && !uniformity.isUniform(isMissingElse ? ir.body(from) : ir.blockOf(from));
-    for (let op = isMissingElse ? ir.nextOp(from) : from; op && this.skipped < MOST_SKIPPED; ) {
+    for (
+      let op = isMissingElse ? ir.nextOp(from) : from;
+      op && this.skipped + this.distances.toEnd(op) < MOST_SKIPPED;
+    ) {
       if (mayDiverge && uniformity.isUniform(ir.blockOf(op))) break;
       op = ir.def(op).has(Trait.Terminator) ? this.leave(op) : this.skip(op);
     }
@@ -57,7 +81,7 @@ export class Follower {
   }
 
   private bind(names: readonly Value[], values: readonly Value[]): void {
-    for (const [i, name] of names.entries()) this.bound.set(name, values[i]);
+    for (let i = 0; i < names.length; i++) this.bound.set(names[i], values[i]);
   }
 
   private land(kind: Landing["kind"], op: Op, values: readonly Value[]): void {
@@ -67,7 +91,7 @@ export class Follower {
   /** This and the next two give the op that runs next, if that is known. */
   private skip(op: Op): Op | undefined {
     const { ir } = this;
-    if (ir.def(op).has(Trait.Constant | Trait.Undefined)) return ir.nextOp(op);
+    if (costsNothing(ir, op)) return ir.nextOp(op);
     this.skipped++;
     if (ir.def(op) === scf.ifOp) {
       const bit = only(this.possible(ir.operand(op, 0)));

@@ -4,10 +4,13 @@ import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { StatementBuilder } from "./build.ts";
 import { Facts } from "./facts.ts";
-import type { Statement } from "./statement.ts";
+import { Distances } from "./follow.ts";
+import type { Assign, Statement } from "./statement.ts";
 
 export class Statements {
   private readonly facts: Facts;
+  private readonly distances: Distances;
+  private copiesAfter: ReadonlyMap<Op, Assign> = new Map();
   private readonly counts = new SideTable<Value>();
   /** For a value with one use, the number of loops around that use. */
   private readonly loopDepths = new SideTable<Value>();
@@ -17,10 +20,13 @@ export class Statements {
     private readonly symbols: ReadonlyMap<string, Op>,
   ) {
     this.facts = new Facts(ir);
+    this.distances = new Distances(ir);
   }
 
   of(func: Op): Statement[] {
-    return this.pruned(new StatementBuilder(this.ir, func, this.facts, this.symbols).build(), 0);
+    const builder = new StatementBuilder(this.ir, func, this.facts, this.distances, this.symbols);
+    this.copiesAfter = builder.copiesAfter;
+    return this.pruned(builder.build(), 0);
   }
 
   /** What an op in the statements reads for its operand. Other statements hold such values already. */
@@ -44,10 +50,14 @@ export class Statements {
 
   /** Goes backwards, so that each value's uses have been seen when its definition is. */
   private pruned(statements: readonly Statement[], loopDepth: number): Statement[] {
-    return statements
-      .toReversed()
-      .filter((statement) => this.keep(statement, loopDepth))
-      .reverse();
+    const kept: Statement[] = [];
+    for (let i = statements.length - 1; i >= 0; i--) {
+      const statement = statements[i];
+      const copies = statement.kind === "compute" && this.copiesAfter.get(statement.op);
+      if (copies && this.keep(copies, loopDepth)) kept.push(copies);
+      if (this.keep(statement, loopDepth)) kept.push(statement);
+    }
+    return kept.reverse();
   }
 
   private keep(statement: Statement, loopDepth: number): boolean {
@@ -56,7 +66,7 @@ export class Statements {
       case "compute":
         return this.keepOp(statement.op, loopDepth);
       case "declare":
-        if (!this.isNeeded(statement.variable)) return false;
+        if (statement.hasMoved || !this.isNeeded(statement.variable)) return false;
         if (statement.initial) this.use(statement.initial, loopDepth);
         return true;
       case "assign":

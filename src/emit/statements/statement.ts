@@ -15,9 +15,14 @@ export interface Declare {
   readonly kind: "declare";
   readonly variable: Value;
   readonly initial?: Value;
+  /** It is declared further out instead, and this statement is dropped. */
+  hasMoved?: boolean;
 }
 
-/** Copies all at once. It comes last before a jump, or before the end of the op whose results it sets. */
+/**
+ * Copies all at once. It comes last before a jump or before the end of the op whose results it sets, or right after
+ * the op that it copies from.
+ */
 export interface Assign {
   readonly kind: "assign";
   /** The exception: it updates a loop's variables before the last test, which may use what was computed from them. */

@@ -3,7 +3,7 @@ import type { Op } from "../../ir/handles.ts";
 import { f16, i1, type Type } from "../../ir/types.ts";
 import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Body } from "./body.ts";
-import { asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
+import { amended, asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
 import { fromBits, toBits } from "./module.ts";
 
 type Spelling = (operands: Expression[], op: Op, body: Body) => Expression;
@@ -56,7 +56,7 @@ const compareIntegers: Spelling = (operands, op, body) => {
   const predicate = body.ir.attrs(op).keyword("predicate")!;
   const [a, b] = predicate[0] === "s" ? operands.map(asSigned) : operands;
   const [holds, fails] = RELATIONS[predicate.slice(-2)];
-  return { ...binary(a, holds, b), negation: binary(a, fails, b) };
+  return amended(binary(a, holds, b), { negation: binary(a, fails, b) });
 };
 
 const widened = (type: Type, value: Expression): Expression => (type === f16 ? call("f32", value) : value);

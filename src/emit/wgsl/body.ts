@@ -9,6 +9,8 @@ import { Names } from "./names.ts";
 /** A longer expression gets a name. That keeps lines readable, and nesting far below any compiler's limit. */
 const LONGEST_NESTED = 60;
 
+const isComputed = ({ text, operands }: Expression): boolean => operands !== undefined || /[ ([]/.test(text);
+
 export class Body {
   readonly ir: Ir;
   readonly names: Names;
@@ -56,7 +58,7 @@ export class Body {
   }
 
   settleLoads(): void {
-    for (const value of this.waitingLoads) this.settle(value);
+    if (this.waitingLoads.size) for (const value of this.waitingLoads) this.settle(value);
   }
 
   /** Computes now whatever would read one of these variables later. */
@@ -110,7 +112,7 @@ export class Body {
 
   /** An expression that may be written more than once. */
   repeatable(expression: Expression): Expression {
-    return /[ ([]/.test(expression.text) ? this.named(expression) : expression;
+    return isComputed(expression) ? this.named(expression) : expression;
   }
 
   bind(value: Value, expression: Expression): void {
@@ -122,7 +124,7 @@ export class Body {
     const { statements } = this.module;
     if (!statements.isUsed(value)) return;
     const { readsMemory, variables, isConstant, text } = expression;
-    const isName = !readsMemory && !variables.length && !isConstant && !/[ ([]/.test(text);
+    const isName = !readsMemory && !variables.length && !isConstant && !isComputed(expression);
     const nests = statements.isUsedOnce(value, this.loopDepth) && text.length <= LONGEST_NESTED;
     if (nests && readsMemory) this.waitingLoads.add(value);
     if (nests && variables.length) this.waitingReads.add(value);

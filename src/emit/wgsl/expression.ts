@@ -47,12 +47,19 @@ const BARE: Readonly<Record<string, readonly [readonly string[], readonly string
   ),
 };
 
+const NO_PARTS: readonly Expression[] = [];
+
+/** Changes an expression that was just made. A spread would give it another hidden class, which slows every reader. */
+export function amended(fresh: Expression, changes: Partial<Expression>): Expression {
+  return Object.assign(fresh, changes);
+}
+
 export function name(text: string, variables = NO_VARIABLES): Expression {
-  return { ...compound(text, "", []), isConstant: false, variables };
+  return amended(compound(text, "", NO_PARTS), { isConstant: false, variables });
 }
 
 export function literal(text: string, signed?: Expression): Expression {
-  return compound(text, text[0] === "-" ? "unary" : "", [], signed);
+  return compound(text, text[0] === "-" ? "unary" : "", NO_PARTS, signed);
 }
 
 /** Text that is made of `parts`. */
@@ -68,7 +75,7 @@ export function compound(
   for (const part of parts) {
     isConstant &&= part.isConstant;
     readsMemory ||= part.readsMemory;
-    if (part.variables.length) variables = variables.concat(part.variables);
+    if (part.variables.length) variables = variables.length ? [...variables, ...part.variables] : part.variables;
   }
   const operands = operator && parts.length === 2 ? parts : undefined;
   return { text, operator, isConstant, readsMemory, variables, operands, signed, negation: undefined };
@@ -88,15 +95,18 @@ export function unary(operator: string, operand: Expression): Expression {
 }
 
 export function call(callee: string, ...args: Expression[]): Expression {
-  // WGSL would read `f(a < b, c > d)` as a template.
-  const spell = ({ text, operator }: Expression, i: number): string =>
-    operator === "<" && i < args.length - 1 ? `(${text})` : text;
-  return compound(`${callee}(${args.map(spell).join(", ")})`, "", args);
+  let text = `${callee}(`;
+  for (let i = 0; i < args.length; i++) {
+    const arg = args[i];
+    // WGSL would read `f(a < b, c > d)` as a template.
+    text += i === args.length - 1 ? arg.text : arg.operator === "<" ? `(${arg.text}), ` : `${arg.text}, `;
+  }
+  return compound(`${text})`, "", args);
 }
 
 /** A call to a function of the module, which is never constant. */
 export function userCall(callee: string, ...args: Expression[]): Expression {
-  return { ...call(callee, ...args), isConstant: false };
+  return amended(call(callee, ...args), { isConstant: false });
 }
 
 /** `x = x + 1u` is written `x += 1u`. */
@@ -114,5 +124,5 @@ export function asUnsigned(signed: Expression): Expression {
 }
 
 export function not(condition: Expression): Expression {
-  return condition.negation ?? { ...unary("!", condition), negation: condition };
+  return condition.negation ?? amended(unary("!", condition), { negation: condition });
 }

@@ -1,8 +1,10 @@
 // Writes one function: its head, and its statements in order.
+
 import * as nc from "../../dialects/nc/index.ts";
 import { PARAMETER_POSITION } from "../../dialects/nc/parameters.ts";
 import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
+import { concatMap } from "../../support/lists.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
 import { Body } from "./body.ts";
 import { assignment, name, not } from "./expression.ts";
@@ -124,7 +126,7 @@ export class FunctionWriter {
     const { body } = this;
     const copies = statement.copies.map(({ variable, value }) => ({ variable, value, source: body.use(value) }));
     const readByOthers = new Set(
-      copies.flatMap(({ variable, source }) => source.variables.filter((each) => each !== variable)),
+      concatMap(copies, ({ variable, source }) => source.variables.filter((each) => each !== variable)),
     );
     copies.sort((a, b) => Number(readByOthers.has(a.variable)) - Number(readByOthers.has(b.variable)));
     const changed = new Set<Value>();

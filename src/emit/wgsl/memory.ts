@@ -1,11 +1,13 @@
 // Declares each `nc.memory`, and writes the accesses to it.
+
 import type { Dict } from "../../ir/dict.ts";
 import { symbolName } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { intern, toByteString } from "../../ir/interned.ts";
 import { f32, i32, type Type } from "../../ir/types.ts";
+import { tabulate } from "../../support/lists.ts";
 import type { Body } from "./body.ts";
-import { assignment, call, compound, type Expression, name, userCall } from "./expression.ts";
+import { amended, assignment, call, compound, type Expression, name, userCall } from "./expression.ts";
 import { compareExchangeHelper, signedExtremeHelper } from "./helpers.ts";
 import { floatLiteral, unsignedLiteral } from "./literals.ts";
 import { fromBits, type Module, toBits } from "./module.ts";
@@ -65,7 +67,7 @@ export class Memories {
     const initial = attrs.find("initial", "dense")!;
     const spell = (bits: number): string =>
       this.storedType(memory) === f32 ? floatLiteral(f32.format, bits)! : unsignedLiteral(bits);
-    const elements = Array.from({ length: lengthOf(attrs) }, (_, i) => spell(Number(initial.at(i))));
+    const elements = tabulate(lengthOf(attrs), (i) => spell(Number(initial.at(i))));
     if (elements.length <= ELEMENTS_PER_LINE) return `${type}(${elements.join(", ")})`;
     let rows = "";
     for (let i = 0; i < elements.length; i += ELEMENTS_PER_LINE)
@@ -95,9 +97,7 @@ export class Memories {
       const attrs = ir.attrs(memory);
       while (4 * members.length < attrs.int("offset")!) members.push(`${fieldNames.claim("padding")}: u32`);
       const suffix = (word: number): string => (lengthOf(attrs) > 1 ? `_${word}` : "");
-      const fields = Array.from({ length: lengthOf(attrs) }, (_, i) =>
-        fieldNames.claim(symbolName(ir, memory) + suffix(i)),
-      );
+      const fields = tabulate(lengthOf(attrs), (i) => fieldNames.claim(symbolName(ir, memory) + suffix(i)));
       for (const field of fields) members.push(`${field}: ${this.module.typeName(this.storedType(memory), memory)}`);
       this.fields.set(memory, fields);
       symbolNames.set(memory, identifier);
@@ -144,7 +144,7 @@ export class Memories {
     const index = isSafe ? body.operand(op, position) : this.module.runtimeConstant(i32, known);
     const text = `${array}[${index.text}]`;
     const canChange = space !== "constant" && (space !== "storage" || attrs.has("written") || attrs.has("atomic"));
-    return { ...compound(text, "", [index]), isConstant: false, readsMemory: canChange || index.readsMemory };
+    return amended(compound(text, "", [index]), { isConstant: false, readsMemory: canChange || index.readsMemory });
   }
 
   load(body: Body, op: Op): void {

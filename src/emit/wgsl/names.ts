@@ -33,8 +33,9 @@ const NOT_ALLOWED = /[^\wÀ-ÖØ-öø-ʯΑ-ΡΣ-ϵЀ-ҁҊ-ԧぁ-ゖァ-ヺ一-�
 let unusable: ReadonlySet<string> | undefined;
 
 function identifierFor(byteString: string): string {
-  const name = fromByteString(byteString).replace(NOT_ALLOWED, "_").replace(/^__+/, "_");
-  if (/^(\d|_?$)/.test(name)) return `v${name}`;
+  const isPlain = /^[a-z]\w*$/i.test(byteString);
+  const name = isPlain ? byteString : fromByteString(byteString).replace(NOT_ALLOWED, "_").replace(/^__+/, "_");
+  if (!isPlain && /^(\d|_?$)/.test(name)) return `v${name}`;
   if (TAKEN_FORMS.test(name)) return `_${name}`;
   unusable ??= new Set(`${KEYWORDS} ${RESERVED} ${PREDECLARED}`.split(/\s+/));
   return unusable.has(name) ? `${name}_` : name;
@@ -52,10 +53,17 @@ export class Names {
   claim(wanted: string | undefined): string {
     const base = wanted && /\D/.test(wanted) ? identifierFor(wanted) : `v${++this.temporaries}`;
     let name = base;
-    let suffix = this.suffixes.get(base) ?? 0;
-    while (this.suffixes.has(name) || this.outer?.suffixes.has(name))
-      name = `${base}${base.endsWith("_") ? "" : "_"}${++suffix}`;
-    this.suffixes.set(base, suffix).set(name, 0);
+    if (this.isTaken(base)) {
+      let suffix = this.suffixes.get(base) ?? 0;
+      do name = `${base}${base.endsWith("_") ? "" : "_"}${++suffix}`;
+      while (this.isTaken(name));
+      this.suffixes.set(base, suffix);
+    }
+    this.suffixes.set(name, 0);
     return name;
+  }
+
+  private isTaken(name: string): boolean {
+    return this.suffixes.has(name) || !!this.outer?.suffixes.has(name);
   }
 }

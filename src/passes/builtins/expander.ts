@@ -19,10 +19,11 @@ const LETTERS: Partial<Record<Type["kind"], string>> = { int: "i", float: "f", p
 /** The types at the end of an intrinsic's name. */
 const OVERLOAD_SUFFIX = /(\.(v\d+)?(i\d+|b?f\d+|p\d+\w*))+$/;
 
+const patterns = new Map<string, RegExp>();
+const intrinsics = new Map<OpDef | string, Builtin | null>();
+
 export class Expander {
   readonly b: Build;
-  private readonly patterns = new Map<string, RegExp>();
-  private readonly intrinsics = new Map<OpDef | string, Builtin | null>();
   private readonly scratches = new Map<Type, string>();
 
   constructor(
@@ -37,7 +38,7 @@ export class Expander {
     const def = this.ir.def(op);
     if (def.meanings || def.dialect !== "llvm") return false;
     const key = def === llvm.callIntrinsic ? this.ir.attrs(op).string("intrin")! : def;
-    const builtin = intern(this.intrinsics, key, () => {
+    const builtin = intern(intrinsics, key, () => {
       const name = typeof key === "string" ? key.replace("llvm.", "llvm.intr.").replace(OVERLOAD_SUFFIX, "") : key.name;
       return (name.startsWith("llvm.intr.") && llvmIntrinsics(name.slice("llvm.intr.".length))) || null;
     });
@@ -72,7 +73,7 @@ export class Expander {
   private fits({ signature }: Builtin, inputs: readonly Type[], results: readonly Type[]): boolean {
     const letters = (types: readonly Type[]): string =>
       types.map((type) => LETTERS[scalarOf(type).kind] ?? "x").join("");
-    const pattern = intern(this.patterns, signature, () => new RegExp(`^${signature.replaceAll("n", "[if]")}$`));
+    const pattern = intern(patterns, signature, () => new RegExp(`^${signature.replaceAll("n", "[if]")}$`));
     return pattern.test(`${letters(inputs)}>${letters(results)}`);
   }
 

@@ -1,6 +1,7 @@
 // A value with its builder, so that a formula reads as one: `x.mul(x).add(1).sqrt()`.
 //
 // As in OpenCL C, an integer knows whether it is signed, and the right operand takes the type of the left.
+
 import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
 import * as math from "../../dialects/math/index.ts";
@@ -12,6 +13,7 @@ import { type FloatType, i1, intType, scalarOf, type Type, vectorType, widthOf, 
 import { fromNumber } from "../../numeric/float.ts";
 import type { FloatFormat } from "../../numeric/float-format.ts";
 import type { Predicate } from "../../numeric/float-ops.ts";
+import { tabulate } from "../../support/lists.ts";
 
 /** A term, or a constant in every lane. */
 export type Like = Term | number | bigint;
@@ -85,7 +87,7 @@ export class Term {
   lanes(): Term[] {
     const { b, type, value } = this;
     if (type.kind !== "vector") return [this];
-    return Array.from({ length: type.length }, (_, i) =>
+    return tabulate(type.length, (i) =>
       this.with(b.value(vector.extract, [value], type.element, vector.positionAttrs([i]))),
     );
   }

@@ -1,4 +1,5 @@
 // Vector ops, lane by lane. Lanes are listed in row-major order.
+
 import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
@@ -9,6 +10,7 @@ import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { elementCount, i1, i32, intType, scalarOf, type Type, type VectorType, widthOf } from "../../ir/types.ts";
 import type { Parts } from "../../rewrite/convert.ts";
+import { tabulate } from "../../support/lists.ts";
 import { overwrite, type Scalars, type Splitting } from "./scalars.ts";
 import { scalarCount, scalarTypes } from "./shapes.ts";
 
@@ -20,7 +22,7 @@ export const laneWise: Splitting = (op, scalars) => {
   const def = ir.def(op) === vector.fma ? vector.fma.spec.twin! : ir.def(op);
   const operands = ir.operands(op).map((_, i) => scalars.operand(op, i));
   const types = ir.types(ir.results(op)).map(scalarOf);
-  const lanes = Array.from({ length: scalarCount(ir.resultType(op)) }, (_, lane) => {
+  const lanes = tabulate(scalarCount(ir.resultType(op)), (lane) => {
     const inputs = operands.map((operand) => operand[operand.length > 1 ? lane : 0]);
     if (types.length === 1) return [build.value(def, inputs, types[0], ir.attrs(op))];
     return ir.results(build.op(def, inputs, types, ir.attrs(op)));
@@ -50,7 +52,7 @@ function choicesAt(build: Build, op: Op, { shape }: VectorType): { first: number
       continue;
     }
     const index = indexAsWord(build, at.dynamic);
-    const tests = Array.from({ length: shape[dimension] }, (_, i) => build.compare("eq", index, BigInt(i)));
+    const tests = tabulate(shape[dimension], (i) => build.compare("eq", index, BigInt(i)));
     choices = choices.flatMap(({ first, when }) =>
       tests.map((test, i) => ({ first: first + i * stride, when: build.and(when, test) })),
     );
@@ -95,7 +97,7 @@ function lanesOf(
     const inSource = source.length + dimension;
     const step = (lane: number, at: number): number =>
       inSource < 0 ? 0 : lane * source[inSource] + coordinate(at, inSource);
-    lanes = lanes.flatMap((lane) => Array.from({ length: shape.at(dimension) ?? 1 }, (_, at) => step(lane, at)));
+    lanes = lanes.flatMap((lane) => tabulate(shape.at(dimension) ?? 1, (at) => step(lane, at)));
   }
   return lanes;
 }
@@ -179,7 +181,7 @@ export function regroup({ ir, build, layout }: Scalars, lanes: Parts, element: T
     }
     return build.bitcast(bits, element);
   };
-  return lowFirst(Array.from({ length: (lanes.length * from) / to }, (_, lane) => laneAt(lane * to)));
+  return lowFirst(tabulate((lanes.length * from) / to, (lane) => laneAt(lane * to)));
 }
 
 const bitcast: Splitting = (op, scalars) => {

@@ -1,4 +1,5 @@
 // Lowers the ops that compute on integers, by calling their recipes.
+
 import { denseAttr } from "../../ir/dense.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -6,6 +7,7 @@ import type { OpDef } from "../../ir/op-def.ts";
 import { intType, type VectorType, widthOf, withScalar } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
 import { type Meaning, toBits } from "../../numeric/meaning.ts";
+import { tabulate } from "../../support/lists.ts";
 import type { Integers, Lowering } from "./integers.ts";
 import { lanesOf } from "./lanes.ts";
 import { addWithCarry, compare } from "./recipes/add.ts";
@@ -154,7 +156,7 @@ export const lowerConstant: Lowering = (integers, op) => {
     const lanes = attr.bits.map((bits) => toBits(BigInt(bits) >> BigInt(i * w.size), w.size));
     return integers.build.constant(denseAttr(w.type as VectorType, lanes), w.type);
   };
-  return [Array.from({ length: count }, (_, i) => limb(i))];
+  return [tabulate(count, (i) => limb(i))];
 };
 
 const REDUCTIONS: Readonly<Record<string, Meaning>> = {

@@ -1,4 +1,5 @@
 // Lowers casts between emulated integers and other integers, indices and floats.
+
 import * as arith from "../../dialects/arith/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
@@ -11,6 +12,7 @@ import type { FloatFormat } from "../../numeric/float-format.ts";
 import * as float from "../../numeric/float-ops.ts";
 import * as int from "../../numeric/integer.ts";
 import type { Meaning } from "../../numeric/meaning.ts";
+import { tabulate } from "../../support/lists.ts";
 import type { Integers, Lowering } from "./integers.ts";
 import type { IrWords } from "./ir-words.ts";
 import { negateBy } from "./recipes/add.ts";
@@ -24,7 +26,7 @@ function fromIndex(integers: Integers, op: Op, isSigned: boolean): Limbs {
   const { ir, build } = integers;
   const [value, w] = [ir.operand(op, 0), integers.words(ir.resultType(op))];
   const count = limbCount(w, widthOf(ir.resultType(op)));
-  const limbs = Array.from({ length: Math.min(count, limbCount(w, dataLayoutOf(ir, op).indexWidth)) }, (_, i) => {
+  const limbs = tabulate(Math.min(count, limbCount(w, dataLayoutOf(ir, op).indexWidth)), (i) => {
     const shifted = i ? build.binary(isSigned ? arith.shrsi : arith.shrui, value, BigInt(i * w.size)) : value;
     return build.value(indexCastFor(isSigned), [shifted], w.type);
   });
@@ -75,7 +77,7 @@ function bitsOfFloat({ build, machine, ir }: Integers, w: IrWords, value: Value)
 function floatOfBits({ build, machine }: Integers, w: IrWords, limbs: Limbs, type: Type): Value {
   if (machine.isLegal(widthOf(type))) return build.bitcast(build.resize(limbs[0], bitsTypeOf(type)), type);
   const step = machine.floatPieceWidth(widthOf(type));
-  const pieces = Array.from({ length: Math.ceil(widthOf(type) / step) }, (_, i) => {
+  const pieces = tabulate(Math.ceil(widthOf(type) / step), (i) => {
     const word = w.shrU(limbs[Math.floor((i * step) / w.size)], (i * step) % w.size);
     return build.resize(word, withScalar(type, intType(step)));
   });

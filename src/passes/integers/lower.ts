@@ -1,10 +1,12 @@
 // Finds the lowering of an op on emulated integers. Both the compiler's pass and the one with mlir-opt's name use these.
+
 import * as cf from "../../dialects/cf/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import type { Op } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { widthOf } from "../../ir/types.ts";
+import { tabulate } from "../../support/lists.ts";
 import { ARITHMETIC, lowerConstant, lowerReduction, meaningOf } from "./arithmetic.ts";
 import { CASTS } from "./casts.ts";
 import { lowerSwitch, openCountedLoops } from "./control.ts";
@@ -19,7 +21,7 @@ export const limbByLimb: Lowering = (integers, op) => {
   const w = integers.words(type);
   const types = ir.results(op).map(() => w.type);
   const operands = ir.operands(op).map((operand) => converter.parts(operand));
-  const copies = Array.from({ length: limbCount(w, widthOf(type)) }, (_, limb) => {
+  const copies = tabulate(limbCount(w, widthOf(type)), (limb) => {
     const limbs = operands.map((parts) => parts[limb] ?? parts[0]);
     return types.length > 1 ? ir.results(build.op(def, limbs, types, attrs)) : [build.value(def, limbs, w.type, attrs)];
   });

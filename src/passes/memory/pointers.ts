@@ -1,4 +1,5 @@
 // Replaces each pointer of a function by its address: a constant where possible, else a tag and an offset.
+
 import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
@@ -7,6 +8,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i32, intType, type PointerType } from "../../ir/types.ts";
 import type { Predicate } from "../../numeric/integer.ts";
+import { concatMap } from "../../support/lists.ts";
 import { type Address, type AddressBuild, addressIn, startOf } from "./addresses.ts";
 import { decode, encode } from "./encoding.ts";
 import { unitOf } from "./offsets.ts";
@@ -75,13 +77,13 @@ export class Pointers {
   extendEdge(edge: Edge): void {
     const { ir } = this;
     const pointers = ir.args(ir.target(edge)).filter((arg) => isPointer(ir, arg));
-    const parts = pointers.flatMap((arg) => this.carry(ir.edgeArg(edge, ir.position(arg)), arg));
+    const parts = concatMap(pointers, (arg) => this.carry(ir.edgeArg(edge, ir.position(arg)), arg));
     if (parts.length) ir.setEdgeArgs(edge, [...ir.edgeArgs(edge), ...parts]);
   }
 
   /** An untraced pointer may be kept in memory, since whatever loads it again is untraced too. */
-toBits(pointer: Value): Value {
-const address = this.addressOf(pointer);
+  toBits(pointer: Value): Value {
+    const address = this.addressOf(pointer);
     return encode(this.build, this.layout, address, this.tag(address), this.ir.type(pointer) as PointerType);
   }
 
@@ -127,7 +129,7 @@ const address = this.addressOf(pointer);
         return true;
       case llvm.ptrtoint:
         this.traced(op, ir.operand(op, 0));
-ir.replaceUses(result, build.resize(this.toBits(ir.operand(op, 0)), ir.type(result)));
+        ir.replaceUses(result, build.resize(this.toBits(ir.operand(op, 0)), ir.type(result)));
         return true;
       case llvm.icmp:
         ir.replaceUses(result, this.compare(op));

@@ -1,4 +1,5 @@
 // Turns an integer or float into the words that hold its bytes in memory order, and back.
+
 import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Vocabulary } from "../../dialects/vocabulary.ts";
@@ -6,6 +7,7 @@ import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Value } from "../../ir/handles.ts";
 import { i32, type Type } from "../../ir/types.ts";
 import { Bytes, bytesType } from "../../rewrite/bytes.ts";
+import { tabulate } from "../../support/lists.ts";
 import { WORD, wordsIn } from "./roots.ts";
 import { type Masked, maskOf } from "./words.ts";
 
@@ -21,7 +23,7 @@ export class WordCodec {
 
   toWords(value: Value): Masked[] {
     const size = this.layout.storeSize(this.build.ir.type(value));
-    return Array.from({ length: wordsIn(size) }, (_, i) => {
+    return tabulate(wordsIn(size), (i) => {
       const length = Math.min(WORD, size - i * WORD);
       const piece = this.build.resize(this.bytes.extract(value, i * WORD, bytesType(length)), i32);
       return { bits: this.reordered(piece, length), mask: maskOf(size, i) };

@@ -2,6 +2,7 @@
 //
 // Bytes travel as lists of i32 in memory order: byte k is bits 8·(k mod 4) and up of word k div 4. No word is touched
 // that holds none of the bytes, and a write never disturbs the bytes around it.
+
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { symbolAttr, unitAttr } from "../../ir/attributes.ts";
@@ -9,6 +10,7 @@ import { type Dict, noAttrs } from "../../ir/dict.ts";
 import type { Block, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { i32, type Type } from "../../ir/types.ts";
+import { tabulate } from "../../support/lists.ts";
 import { type Address, type AddressBuild, advanced } from "./addresses.ts";
 import { type Root, WORD, wordsIn } from "./roots.ts";
 
@@ -65,7 +67,7 @@ export class Words {
   /** The bytes of the last word that lie past `size` are arbitrary. */
   read(address: Address, size: number): Value[] {
     const { index, shift, least, most } = this.place(address);
-    const indices = Array.from({ length: wordsIn(least + size) }, (_, i) => this.nthWord(address, index, i));
+    const indices = tabulate(wordsIn(least + size), (i) => this.nthWord(address, index, i));
     // Whether the bytes reach one more word depends on the offset. If they do not, this names the last again.
     if (wordsIn(most + size) > indices.length) indices.push(this.build.countInside(advanced(address, size - 1), WORD));
     const types = new Array<Type>(wordsIn(size)).fill(i32);
@@ -81,9 +83,9 @@ export class Words {
   write(address: Address, words: readonly Masked[]): void {
     const { build } = this;
     const { index, shift, least, most } = this.place(address);
-const none: Masked = { bits: build.word(0), mask: 0 };
+    const none: Masked = { bits: build.word(0), mask: 0 };
     const moved = [...words, none].map((high, i) => {
-      const low = words[i - 1] ?? none;
+      const low = i ? words[i - 1] : none;
       const maskAt = (bytes: number): number => (high.mask << (8 * bytes)) | (bytes && low.mask >>> (32 - 8 * bytes));
       if (!high.mask && !maskAt(most) && !maskAt(least)) return undefined;
       const isFull = high.mask === FULL && low.mask === FULL;
@@ -124,8 +126,8 @@ const none: Masked = { bits: build.word(0), mask: 0 };
 
   /** The high word of `high:low << shift`. */
   private shiftUp(high: Value, low: Value, shift: Value): Value {
-const { build } = this;
-if (shift === build.word(0)) return high;
+    const { build } = this;
+    if (shift === build.word(0)) return high;
     return build.or(
       build.shl(high, shift),
       this.carried(low, shift, (x, by) => build.shrU(x, by)),

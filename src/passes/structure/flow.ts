@@ -25,7 +25,7 @@ export interface Flow {
   /** The blocks that control may be heading for. None, if it cannot get here. */
   readonly pending: Map<Block, Arrival>;
   /** Which of them it is, where there are several. */
-  label?: Value | Choice;
+  label: Value | Choice | undefined;
   /** The pending blocks that have gained edges, and so may be ready to place. The last is tried first. */
   readonly candidates: Block[];
 }
@@ -37,11 +37,11 @@ export interface Arm {
 }
 
 export function flowTo(target: Block, values: Value[], edges = 1): Flow {
-  return { pending: new Map([[target, { values, edges }]]), candidates: [target] };
+  return { pending: new Map<Block, Arrival>().set(target, { values, edges }), label: undefined, candidates: [target] };
 }
 
 export function nowhere(): Flow {
-  return { pending: new Map(), candidates: [] };
+  return { pending: new Map(), label: undefined, candidates: [] };
 }
 
 /** Builds the labels and tests of one region. Its constants stand at the top of the entry block. */

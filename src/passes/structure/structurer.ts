@@ -26,6 +26,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i64, index, type Type } from "../../ir/types.ts";
 import { MAX_NESTING } from "../../support/limits.ts";
+import { concatMap } from "../../support/lists.ts";
 import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere } from "./flow.ts";
 import { Results } from "./results.ts";
 import { casesOf, selectorOf } from "./switches.ts";
@@ -125,14 +126,19 @@ export class Structurer {
   private guard(block: Block, flow: Flow, scope: Scope): Flow {
     const entries = this.entriesWith(block);
     const condition = this.build.isHeadingFor(flow, entries);
-    const taken: Flow = { ...nowhere(), label: flow.label };
+    const taken = nowhere();
+    taken.label = flow.label;
     for (const entry of entries) {
       taken.pending.set(entry, flow.pending.get(entry)!);
       flow.pending.delete(entry);
     }
     const then = this.arm(scope, (inner) => this.place(block, taken, inner));
     if (flow.pending.size > 1) return this.ifElse(condition, then, { block: this.ir.createBlock(), flow }, flow);
-    const otherwise = this.arm(scope, () => ({ pending: flow.pending, candidates: [...flow.pending.keys()] }));
+    const otherwise = this.arm(scope, () => ({
+      pending: flow.pending,
+      label: undefined,
+      candidates: [...flow.pending.keys()],
+    }));
     return this.ifElse(condition, then, otherwise);
   }
 
@@ -215,12 +221,12 @@ export class Structurer {
 
   private joinLabels(arms: readonly Arm[], condition: Value | undefined, results: Results, flow: Flow): void {
     if (condition && arms.every((arm) => arm.flow.pending.size === 1)) {
-      const [whenTrue, whenFalse] = arms.flatMap((arm) => [...arm.flow.pending.keys()]);
+      const [whenTrue, whenFalse] = arms.map((arm) => arm.flow.pending.keys().next().value!);
       flow.label = { condition, whenTrue, whenFalse };
       return;
     }
     const labelOf = (arm: Arm): Value => this.build.within(arm.block, () => this.build.label(arm.flow));
-    const labels = arms.flatMap((arm, i) => (arm.flow.pending.size ? [[i, labelOf(arm)] as const] : []));
+    const labels = concatMap(arms, (arm, i) => (arm.flow.pending.size ? [[i, labelOf(arm)] as const] : []));
     results.merge(labels, (label) => this.setLabel(flow, label));
   }
 
@@ -267,7 +273,7 @@ export class Structurer {
 
   /** What a loop carries: the arguments of its entries and, if there are several, the label. */
   private stateOf({ entries }: Loop, flow: Flow): Value[] {
-    const args = entries.flatMap((entry) => flow.pending.get(entry)!.values);
+    const args = concatMap(entries, (entry) => flow.pending.get(entry)!.values);
     return entries.length > 1 ? [...args, this.build.label(flow)] : args;
   }
 

@@ -27,8 +27,8 @@ export function casesOf(ir: Ir, terminator: Op): Case[] {
     const key = args.length ? `${target}:${args}` : target;
     const found = intern(cases, key, () => ({ target, args, edges: 0, values: [] }));
     found.edges++;
+    if (!i || !values.length) continue;
     const value = values[i - 1];
-    if (value === undefined) continue;
     if (seen.has(value)) ir.fail(terminator, `the switch has two cases for ${value}; remove one`);
     seen.add(value);
     found.values.push(value);

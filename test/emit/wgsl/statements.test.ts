@@ -180,3 +180,38 @@ testWith("webgpu")("functions pass several results, of one type or of several", 
   }`;
   expect(await resultsOf(source, [3, 4])).toEqual([3, 10]);
 });
+
+/** Test `i` leaves the loop for a block of its own, which a call keeps outside it, and which reads `%y(i + 1)`. */
+const loopWithExits = (count) => `func.func private @triple(%x: i32) -> i32 {
+  %three = arith.constant 3 : i32
+  %r = arith.muli %x, %three : i32
+  return %r : i32
+}
+func.func @f(%x: i32) -> i32 {
+  %step = arith.constant 7 : i32
+  %limit = arith.constant 1000 : i32
+  cf.br ^top(%x : i32)
+^top(%y0: i32):
+  ${range(count)
+    .map(
+      (i) => `%y${i + 1} = arith.addi %y${i}, %step : i32
+    %c${i} = arith.cmpi ugt, %y${i + 1}, %limit : i32
+    cf.cond_br %c${i}, ^exit${i}, ^on${i}
+  ^exit${i}:
+    %r${i} = func.call @triple(%y${i + 1}) : (i32) -> i32
+    return %r${i} : i32
+  ^on${i}:`,
+    )
+    .join("\n")}
+  cf.br ^top(%y${count} : i32)
+}`;
+
+test("the code for a loop grows linearly with its exits", () => {
+  expect(wgslOf(loopWithExits(100)).length).toBeLessThan(13 * wgslOf(loopWithExits(10)).length);
+});
+
+testWith("webgpu")("each of many exits hands on its own value", async () => {
+  const inputs = range(1000);
+  const expected = inputs.map((x) => 3 * (x + 7 * (1 + Math.floor((1000 - x) / 7))));
+  for (const count of [10, 60]) expect(await resultsOf(loopWithExits(count), inputs)).toEqual(expected);
+});
