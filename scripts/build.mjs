@@ -1,6 +1,6 @@
 // Builds dist/. The command line is one CommonJS bundle with V8's compiled code beside it, so that it starts fast.
 import { execFileSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -18,6 +18,12 @@ await build({
   supported: { "dynamic-import": false },
   logLevel: "warning",
 });
+// The bundle is read as Latin-1, which is fastest, and esbuild escapes only strings: not regular expressions.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(
+  "dist/cli/commands.js",
+  readFileSync("dist/cli/commands.js", "utf8").replace(/[\u0080-\uffff]/g, escaped),
+);
 await build({
   entryPoints: {
     index: "src/index.ts",

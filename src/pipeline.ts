@@ -46,7 +46,9 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     step(lowerGpu, { target }),
     step(lowerBuiltins, { target }),
     // Without pointer values, every access must be in sight of its root.
-    ...only(logical, step(inline, { all: true, "default-pipeline": "" }), step(symbolDce)),
+    // With them, a trap must still be in its kernel to end the invocation.
+    step(inline, { all: true, "only-trapping": !logical, "default-pipeline": "" }),
+    ...only(logical, step(symbolDce)),
     promote,
     step(liftLlvm, { target }),
     step(canonicalize),

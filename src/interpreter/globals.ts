@@ -19,9 +19,6 @@ export interface Global {
   initialise?(allocation: Allocation): void;
 }
 
-/** The address space of workgroup memory. */
-export const LOCAL_SPACE = 3;
-
 export type Instances = Map<Op | object, Pointer>;
 
 export const nameOf = (ir: Ir, symbol: Op): string => `'${fromByteString(symbolName(ir, symbol))}'`;

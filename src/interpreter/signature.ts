@@ -1,4 +1,5 @@
 // What a host sees of a module: which function to run, what it takes, and whether some arguments fit.
+import * as llvm from "../dialects/llvm/index.ts";
 import * as nc from "../dialects/nc/index.ts";
 import { PARAMETER_POSITION } from "../dialects/nc/parameters.ts";
 import { dataLayoutOf } from "../ir/data-layout.ts";
@@ -11,7 +12,7 @@ import { DYNAMIC, elementCount, type Type } from "../ir/types.ts";
 import { CompileError, UsageError } from "../support/diagnostic.ts";
 import { suggestion } from "../support/suggest.ts";
 import { type Argument, DEFAULT_WORKGROUP_SIZE, type Launch, type Size3 } from "../target/reflection.ts";
-import { LOCAL_SPACE, nameOf } from "./globals.ts";
+import { nameOf } from "./globals.ts";
 import { volume } from "./invocation.ts";
 import { scopeOf } from "./views.ts";
 
@@ -68,7 +69,8 @@ function valueFormal(ir: Ir, func: Op, value: Value, position: number): Formal {
   const attrs = attrsAt(ir, func, "arg_attrs", ir.position(value));
   const common = { type, label: labelOf(position, attrs.string(nc.PARAMETER_NAME) ?? ir.names.get(value)) };
   const passed = attrs.typeAt("llvm.byval") ?? type;
-  if (passed.kind === "pointer") return { ...common, kind: passed.space === LOCAL_SPACE ? "local" : "buffer" };
+  if (passed.kind === "pointer")
+    return { ...common, kind: passed.space === llvm.AddressSpace.Local ? "local" : "buffer" };
   if (passed.kind !== "memref")
     return { ...common, kind: "scalar", least: layout.storeSize(passed), most: layout.stride(passed) };
   const { shape = [DYNAMIC], element } = passed;

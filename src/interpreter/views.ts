@@ -1,9 +1,10 @@
 // Makes memrefs from their types.
 
+import * as llvm from "../dialects/llvm/index.ts";
 import { stridedLayout } from "../dialects/memref/layout.ts";
 import type { DataLayout } from "../ir/data-layout.ts";
 import { DYNAMIC, elementCount, type MemRefType } from "../ir/types.ts";
-import { type Global, LOCAL_SPACE } from "./globals.ts";
+import type { Global } from "./globals.ts";
 import { Fault, type Pointer, View } from "./values.ts";
 
 /** Where the elements of a memref of that type and those sizes lie. A stride that is not given is the dense one. */
@@ -36,7 +37,7 @@ export function sizesWithin(layout: DataLayout, { shape = [DYNAMIC], element }: 
 
 const SCOPES: Record<string, Global["scope"]> = {
   workgroup: "workgroup",
-  [LOCAL_SPACE]: "workgroup",
+  [llvm.AddressSpace.Local]: "workgroup",
   private: "invocation",
 };
 

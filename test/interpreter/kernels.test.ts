@@ -56,6 +56,12 @@ test("an atomic races with a plain access, unless it acquires", () => {
   expect(run(body("acq_rel"))[0]).toBe(8);
 });
 
+test("a volatile load may watch a word that atomics change, but not one that stores do", () => {
+  const watching = (write) => `%y = llvm.load volatile %out : !llvm.ptr<1> -> i32\n${write}`;
+  expect(run(watching("%x = llvm.atomicrmw add %out, %one monotonic : !llvm.ptr<1>, i32"))[0]).toBe(8);
+  expect(() => run(watching("llvm.store volatile %id, %out : i32, !llvm.ptr<1>"))).toThrow("data race");
+});
+
 test("reports divergent barriers", () => {
   expect(() => run("scf.if %odd { nc.barrier workgroup }")).toThrow(
     /:2:.*divergent barrier.*invocation 0 has returned/,

@@ -13,5 +13,6 @@ export * from "./exceptions.ts";
 export * from "./intrinsics.ts";
 export * from "./memory.ts";
 export * as records from "./records.ts";
+export * from "./spaces.ts";
 export * from "./symbols.ts";
-export { isAggregate, memberCount, memberType, targetType, typeAtPosition, voidType } from "./types.ts";
+export { isAggregate, isLlvmType, memberCount, memberType, targetType, typeAtPosition, voidType } from "./types.ts";

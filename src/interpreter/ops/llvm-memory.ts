@@ -8,7 +8,7 @@ import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
 import type { Allocation } from "../allocation.ts";
 import type { Compiler, Executor, Executors, Registers } from "../code.ts";
 import { fillCodec, spanCodec } from "../codecs.ts";
-import { type Global, LOCAL_SPACE, nameOf, uninitialisedAt } from "../globals.ts";
+import { type Global, nameOf, uninitialisedAt } from "../globals.ts";
 import type { Machine } from "../machine.ts";
 import { type Datum, defined, Fault, isList, type Lane, lanesOf, Pointer, Unknown } from "../values.ts";
 import { addAcquire, addLoad, addStore, addUpdate, exchanger, type Locate } from "./access.ts";
@@ -89,7 +89,11 @@ function describeGlobal(machine: Machine, op: Op): Global {
   const { ir, layout } = machine;
   const attrs = ir.attrs(op);
   const scope =
-    attrs.int("addr_space") === LOCAL_SPACE ? "workgroup" : attrs.has("thread_local_") ? "invocation" : "program";
+    attrs.int("addr_space") === llvm.AddressSpace.Local
+      ? "workgroup"
+      : attrs.has("thread_local_")
+        ? "invocation"
+        : "program";
   checkSplat(attrs.get("value"), llvm.accessedType(ir, op));
   const contents = llvm.initialContents(ir, op);
   if (!contents && scope !== "workgroup" && (attrs.keyword("linkage") ?? "external") === "external")
@@ -138,6 +142,12 @@ function ordered(executor: Executor): Executor {
 }
 
 const isAtomic = (c: Compiler, op: Op): boolean => c.ir.attrs(op).has("ordering");
+
+/** OpenCL 1.x has no atomic load: a compare-and-swap loop reads its word through a volatile pointer. */
+function isPolling({ ir, machine: { layout } }: Compiler, load: Op): boolean {
+  const size = layout.storeSize(ir.resultType(load));
+  return ir.attrs(load).has("volatile_") && (size === 4 || size === 8) && llvm.alignmentOf(ir, load, layout) >= size;
+}
 
 const update: Executor = (c, op) =>
   addUpdate(c, op, operandAt(c, op, 0), c.ir.attrs(op).keyword("bin_op")!, c.inputs(op)[1]);
@@ -219,7 +229,7 @@ export const llvmMemoryOps: Executors = [
   [llvm.alloca, alloca],
   [llvm.addressof, addressOf],
   [llvm.getelementptr, getElementPointer],
-  [llvm.load, ordered((c, op) => addLoad(c, op, operandAt(c, op, 0), isAtomic(c, op)))],
+  [llvm.load, ordered((c, op) => addLoad(c, op, operandAt(c, op, 0), isAtomic(c, op) || isPolling(c, op)))],
   [llvm.store, (c, op) => addStore(c, op, operandAt(c, op, 1), isAtomic(c, op))],
   [llvm.atomicrmw, ordered(update)],
   [llvm.cmpxchg, ordered(compareExchange)],

@@ -6,7 +6,7 @@ import { functionsIn } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
 import { Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
-import { describeTarget, type Target } from "../../target/target.ts";
+import { describeTarget } from "../../target/target.ts";
 import { booleanOption, choose, definePass, listOption, type Option, type PassContext, targetOption } from "../pass.ts";
 import { foldBf16, fract, rsqrt } from "./floats.ts";
 import { compareBool, laneIdShift, maskBeforeExtend, selectBit } from "./integers.ts";
@@ -49,7 +49,11 @@ function ruleList(summary: string): Option<readonly string[]> {
 }
 
 /** Gives what applies these combines to one function. */
-function combiner({ ir, count }: PassContext, target: Target, combines: readonly Combine[]): (func: Op) => void {
+function combiner(
+  { ir, count }: PassContext,
+  { target, isCompiling }: Pick<Site, "target" | "isCompiling">,
+  combines: readonly Combine[],
+): (func: Op) => void {
   let siteOf: (op: Op) => Site;
   const rules = combines.map(({ name, roots, rewrite }) => rule(roots, (_, op) => rewrite(siteOf(op), op), name));
   const rewriter = new Rewriter(ir, new RuleSet(rules, true), { fired: ({ name }) => count(name!) });
@@ -57,7 +61,7 @@ function combiner({ ir, count }: PassContext, target: Target, combines: readonly
   return (func) => {
     const layout = dataLayoutOf(ir, func);
     const siteFor = (ops: Vocabulary): Site => {
-      return { ir, rewriter, target, known, readable, layout, ops, bytes: new Bytes(ops, layout) };
+      return { ir, rewriter, target, isCompiling, known, readable, layout, ops, bytes: new Bytes(ops, layout) };
     };
     const [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
     siteOf = (op) => (ir.def(op).dialect === "llvm" ? own : core);
@@ -79,7 +83,9 @@ export const preLegalizeCombine = definePass({
   run(context, { target, only, disable, "gains-only": gainsOnly }) {
     const isChosen = ({ name, gains }: Combine): boolean =>
       (!only.length || only.includes(name)) && !disable.includes(name) && (!gainsOnly || (gains?.(target) ?? true));
-    const combineIn = context.tables(() => combiner(context, target, COMBINES.filter(isChosen)));
+    const combineIn = context.tables(() =>
+      combiner(context, { target, isCompiling: gainsOnly }, COMBINES.filter(isChosen)),
+    );
     for (const func of functionsIn(context.ir, context.root)) combineIn(func);
   },
 });

@@ -2,16 +2,18 @@
 import { fastMath } from "../../dialects/arith/families.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import { constantOpFor } from "../../dialects/build.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
+import { stringAttr } from "../../ir/attributes.ts";
 import { splatBits } from "../../ir/dense.ts";
-import { type Dict, noAttrs } from "../../ir/dict.ts";
+import { type Dict, dict, noAttrs } from "../../ir/dict.ts";
 import { foldConstants } from "../../ir/fold.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { bf16, f32, scalarOf } from "../../ir/types.ts";
 import { fromNumber } from "../../numeric/float.ts";
-import { INTRINSICS } from "../../target/intrinsics.ts";
+import type { TargetName } from "../../target/target.ts";
 import { type Combine, is, match } from "./site.ts";
 
 const FLAGS = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"] as const;
@@ -52,15 +54,25 @@ export const rsqrt: Combine = {
   },
 };
 
+/** How LLVM names each target's instruction. Other tools can read a call of that, but not `nc.fract`. */
+const FRACT_INTRINSICS: Partial<Record<TargetName, string>> = {
+  pisa: "llvm.pisa.frc",
+  wgsl: "llvm.spv.frac",
+  vulkan: "llvm.spv.frac",
+};
+
 // x - floor x  =>  fract x
 export const fract: Combine = {
   name: "fract",
   roots: [arith.subf],
-  rewrite({ ir, rewriter, target }, op) {
+  rewrite({ ir, rewriter, target, isCompiling }, op) {
     const [x, floor] = [ir.operand(op, 0), match(ir, ir.operand(op, 1), math.floor)];
     if (!floor || ir.operand(floor, 0) !== x || scalarOf(ir.type(x)) !== f32) return undefined;
-    const hasFract = target.name === "pisa" || INTRINSICS[nc.fract.name][target.name];
-    return hasFract && allHave(ir, [op, floor], "contract") ? rewriter.value(nc.fract, [x]) : undefined;
+    const [intrinsic, type] = [FRACT_INTRINSICS[target.name], ir.type(x)];
+    if (!intrinsic || !allHave(ir, [op, floor], "contract")) return undefined;
+    if (isCompiling) return rewriter.value(nc.fract, [x]);
+    const attrs = dict({ intrin: stringAttr(intrinsic) });
+    return llvm.isLlvmType(type) ? rewriter.value(llvm.callIntrinsic, [x], type, attrs) : undefined;
   },
 };
 

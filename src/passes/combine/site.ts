@@ -23,6 +23,8 @@ export interface Site {
   readonly bytes: Bytes;
   readonly layout: DataLayout;
   readonly target: Target;
+  /** The result goes on to `compile`'s later passes, so it may hold `nc` ops. */
+  readonly isCompiling: boolean;
   readonly known: KnownBits;
   readonly readable: ReadableBytes;
 }

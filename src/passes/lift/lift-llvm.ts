@@ -34,6 +34,7 @@ import { laneAt, Term } from "../builtins/term.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { removeDeadSymbols } from "../simplify/symbol-dce.ts";
 import { lowerStructured } from "./scf-to-cf.ts";
+import { mayStop, returnAt } from "./traps.ts";
 import { Refusals } from "./unsupported.ts";
 
 export const liftLlvm = definePass({
@@ -53,8 +54,10 @@ export const liftLlvm = definePass({
     };
     for (const symbol of ir.def(root).has(Trait.Function) ? [root] : ir.ops(ir.body(root))) {
       if (ir.def(symbol).has(Trait.Function)) {
-        ir.walk(symbol, lift);
+        const stops: Op[] = [];
+        ir.walk(symbol, (op) => (mayStop(ir.def(op)) ? stops.push(op) : lift(op)));
         lowerStructured(ir, symbol);
+        returnAt(ir, symbol, stops);
       }
       lift(symbol);
     }
@@ -208,8 +211,6 @@ const LIFTINGS = new Map<OpDef, Lifting>([
   ],
   [llvm.global, ({ ir }, op) => ir.setAttr(op, "comdat", undefined)],
 
-  // A GPU has no way to stop and report, so a trap is only the `unreachable` after it.
-  ...[llvm.trap, llvm.debugtrap, llvm.ubsantrap, cf.assert].map((def) => [def, erase] as const),
-  ...[llvm.lifetimeStart, llvm.lifetimeEnd].map((def) => [def, erase] as const),
+  ...[llvm.debugtrap, llvm.lifetimeStart, llvm.lifetimeEnd].map((def) => [def, erase] as const),
   ...[llvm.comdat, llvm.moduleFlags, llvm.linkerOptions].map((def) => [def, erase] as const),
 ]);

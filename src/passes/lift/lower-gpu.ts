@@ -16,7 +16,6 @@ import { toBits } from "../../numeric/meaning.ts";
 import { type Combine, reduce, subgroup } from "../builtins/library/groups.ts";
 import { ALL_MEMORY, type Query, synchronize, workItem } from "../builtins/library/work-items.ts";
 import { Term } from "../builtins/term.ts";
-import { AddressSpace } from "../memory/spaces.ts";
 import { definePass, targetOption } from "../pass.ts";
 import { keepDeviceCode } from "./device-code.ts";
 import { type Context, castPointer, type Lowering, loweredType, MEMREF_LOWERINGS, spaceOf } from "./memrefs.ts";
@@ -90,7 +89,7 @@ function lowerSignature(context: Context, op: Op): void {
   const parameters = [...ir.args(entry)].map((arg, i) => {
     const type = inputs[i];
     if (type.kind !== "memref") return arg;
-    const buffer = ir.addArg(entry, pointerType(spaceOf(type, AddressSpace.Global)));
+    const buffer = ir.addArg(entry, pointerType(spaceOf(type, llvm.AddressSpace.Global)));
     ir.inheritName(buffer, arg);
     ir.replaceUses(arg, castPointer(b, buffer, ir.type(arg)));
     return buffer;

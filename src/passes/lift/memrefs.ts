@@ -29,7 +29,6 @@ import type { Target } from "../../target/target.ts";
 import { compareExchange, readModifyWrite } from "../builtins/library/atomics.ts";
 import { addressOfShared, defineShared, element } from "../builtins/library/memory.ts";
 import { Term } from "../builtins/term.ts";
-import { AddressSpace } from "../memory/spaces.ts";
 
 export interface Context {
   /** Stands before the op. */
@@ -46,13 +45,13 @@ export type Lowering = (context: Context, op: Op, types: readonly Type[]) => rea
 
 /** By the keyword of `#gpu.address_space` or `#spirv.storage_class`, or by NVVM's and ROCDL's number. */
 const SPACES: readonly [RegExp, number][] = [
-  [/<global>|StorageBuffer|CrossWorkgroup|^1\b/, AddressSpace.Global],
-  [/workgroup|^3\b/i, AddressSpace.Local],
-  [/private|Function|^5\b/i, AddressSpace.Private],
+  [/<global>|StorageBuffer|CrossWorkgroup|^1\b/, llvm.AddressSpace.Global],
+  [/workgroup|^3\b/i, llvm.AddressSpace.Local],
+  [/private|Function|^5\b/i, llvm.AddressSpace.Private],
 ];
 
 /** A memref that names no space may be anywhere. */
-export function spaceOf({ space }: MemRefType, otherwise: number = AddressSpace.Generic): number {
+export function spaceOf({ space }: MemRefType, otherwise: number = llvm.AddressSpace.Generic): number {
   return SPACES.find(([spelling]) => spelling.test(String(space)))?.[1] ?? otherwise;
 }
 
@@ -139,7 +138,7 @@ function allocate(context: Context, op: Op, type: MemRefType): Value {
   const { b, layout } = context;
   const func = b.ir.enclosing(op, Trait.Function)!;
   const buffer = bufferType(context, op, type);
-  if (spaceOf(type) === AddressSpace.Local) {
+  if (spaceOf(type) === llvm.AddressSpace.Local) {
     const name = defineShared(b, `${symbolName(b.ir, func)}_shared`, buffer);
     return castPointer(b, addressOfShared(b, name), loweredType(layout, type));
   }
@@ -157,7 +156,7 @@ const lowerGlobal: Lowering = (context, op) => {
   const attrs = old
     .filter((name) => llvm.global.attrs.has(name))
     .with("global_type", typeAttr(bufferType(context, op, type)))
-    .with("addr_space", intAttr(i32, spaceOf(type, AddressSpace.Global)))
+    .with("addr_space", intAttr(i32, spaceOf(type, llvm.AddressSpace.Global)))
     .with("linkage", old.string("sym_visibility") === "private" ? llvm.linkage.of("internal") : undefined);
   const initial = old.get("initial_value");
   const value = initial?.kind === "unit" ? opaqueAttr("#llvm.undef") : initial;
@@ -166,7 +165,7 @@ const lowerGlobal: Lowering = (context, op) => {
 };
 
 const getGlobal: Lowering = ({ b }, op, [type]) => {
-  const pointer = pointerType(spaceOf(type as MemRefType, AddressSpace.Global));
+  const pointer = pointerType(spaceOf(type as MemRefType, llvm.AddressSpace.Global));
   const address = b.value(llvm.addressof, [], pointer, dict({ global_name: b.ir.attr(op, "name") }));
   return [castPointer(b, address, b.ir.resultType(op))];
 };

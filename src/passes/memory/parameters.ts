@@ -18,7 +18,6 @@ import { FIRST_LOCAL_ID, type Parameter } from "../../target/reflection.ts";
 import type { Target } from "../../target/target.ts";
 import { isComposite, legalityOf } from "../composites/legality.ts";
 import { definePass, targetOption } from "../pass.ts";
-import { AddressSpace } from "./spaces.ts";
 
 export const describeParameters = definePass({
   name: "describe-parameters",
@@ -58,12 +57,12 @@ function layOut(ir: Ir, kernel: Op, target: Target): Parameter[] {
     const name = parameterName(ir, kernel, position);
     const stated = attrs.string(nc.PARAMETER_TYPE);
     const passed = passedType(type, attrs);
-    if (!passed && type === pointerType(AddressSpace.Local)) {
+    if (!passed && type === pointerType(llvm.AddressSpace.Local)) {
       return { kind: "local", name, constantId: logical ? FIRST_LOCAL_ID + locals++ : position };
     }
     if (!passed) {
       // On a shader target, `legalize-memory` finds out which buffers are written.
-      const isConstant = logical || attrs.has("llvm.readonly") || type === pointerType(AddressSpace.Constant);
+      const isConstant = logical || attrs.has("llvm.readonly") || type === pointerType(llvm.AddressSpace.Constant);
       const binding = logical ? bindings++ : position;
       return { kind: "buffer", name, binding, access: isConstant ? "read" : "read_write", element: stated };
     }
@@ -74,7 +73,8 @@ function layOut(ir: Ir, kernel: Op, target: Target): Parameter[] {
     const size = isComposite(passed) ? layout.stride(passed) : layout.storeSize(passed);
     const offset = alignUp(uniformBytes, slotAlignment(layout, passed));
     uniformBytes = offset + (size || 1);
-    const spelling = isComposite(passed) ? "bytes" : (stated ?? `${passed}`);
+    // Hosts write a number with its low byte first.
+    const spelling = isComposite(passed) || (layout.bigEndian && size > 1) ? "bytes" : (stated ?? `${passed}`);
     return { kind: "scalar", name, type: spelling, offset: logical ? offset : position, size };
   });
 }

@@ -10,7 +10,6 @@ import { offsetBits } from "./encoding.ts";
 import { type Image, imageOf, relocate, wordsOf } from "./initializers.ts";
 import { parameterName } from "./parameters.ts";
 import { MAX_ROOT_BYTES, Root, type RootSpec } from "./roots.ts";
-import { AddressSpace } from "./spaces.ts";
 
 const quoted = (name: string): string => `'${fromByteString(name)}'`;
 
@@ -142,10 +141,10 @@ export class RootTable {
       size: layout.stride(attrs.typeAt("global_type")!),
     };
     const contents = llvm.initialContents(ir, origin);
-    if (attrs.int("addr_space") === AddressSpace.Local)
+    if (attrs.int("addr_space") === llvm.AddressSpace.Local)
       return this.remember(this.shared, name, this.makeLocal(name, spec, contents));
     if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
-    const isConstant = attrs.has("constant") || attrs.int("addr_space") === AddressSpace.Constant;
+    const isConstant = attrs.has("constant") || attrs.int("addr_space") === llvm.AddressSpace.Constant;
     const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
     const image = imageOf(ir, layout, origin, contents);
     if (image) unfilled.push([root, image]);

@@ -2,6 +2,7 @@
 
 import { isConstant } from "../../dialects/arith/folds.ts";
 import * as arith from "../../dialects/arith/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
@@ -47,6 +48,13 @@ const joinConstants = rule([addi, muli, andi, ori, xori], (ir, op, b) => {
   const def = ir.def(op);
   const inner = ir.constant(ir.operand(op, 1)) && withConstant(ir, ir.operand(op, 0), def);
   return inner && b.binary(def, ir.operand(inner, 0), b.binary(def, ir.operand(inner, 1), ir.operand(op, 1)));
+});
+
+// freeze(x & c) & d  =>  freeze(x) & (c & d)
+const joinFrozenMasks = rule(andi, (ir, op, b) => {
+  const freeze = ir.constant(ir.operand(op, 1)) && ir.definedBy(ir.operand(op, 0), llvm.freeze);
+  const inner = freeze && ir.hasOneUse(ir.result(freeze)) && withConstant(ir, ir.operand(freeze, 0), andi);
+  return inner && b.and(b.value(llvm.freeze, [ir.operand(inner, 0)]), b.and(ir.operand(inner, 1), ir.operand(op, 1)));
 });
 
 // (x + c) - d  =>  x + (c - d),  (x - c) + d  =>  x + (d - c),  (x - c) - d  =>  x - (c + d)
@@ -159,6 +167,7 @@ const unextend = rule([arith.adduiExtended, arith.muluiExtended, arith.mulsiExte
 export const arithRules: readonly Rule[] = [
   constantToTheRight,
   joinConstants,
+  joinFrozenMasks,
   joinOffsets,
   joinIntoMinuend,
   joinShifts,

@@ -5,6 +5,7 @@ import { signatureOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
+import { mayStop } from "../lift/traps.ts";
 import { booleanOption, choiceOption, definePass } from "../pass.ts";
 import { simplify } from "./canonicalize.ts";
 import { expandCall } from "./expand-call.ts";
@@ -16,11 +17,13 @@ export const inline = definePass({
   options: {
     "default-pipeline": choiceOption("What runs afterwards", ["canonicalize", ""], "canonicalize"),
     all: booleanOption("Ignores no_inline, as a target without pointers needs", false),
+    "only-trapping": booleanOption("Leaves the functions in which no trap or assertion can be reached", false),
   },
   run({ ir, root }, options) {
+    if (options["only-trapping"] && !ir.holds((op) => mayStop(ir.def(op)))) return;
     const tables = ir.def(root).has(Trait.SymbolTable) ? [root] : [];
     ir.walk(root, (op) => (ir.def(op).has(Trait.SymbolTable) ? tables.push(op) : "skip"));
-    for (const table of tables) new Inliner(ir, table, options.all).run();
+    for (const table of tables) new Inliner(ir, table, options.all, options["only-trapping"]).run();
     if (options["default-pipeline"]) simplify(ir, root);
     removeDeadSymbols(ir, root, (symbol) => ir.def(symbol).has(Trait.Function) && !!ir.body(symbol));
   },
@@ -35,6 +38,7 @@ class Inliner {
     private readonly ir: Ir,
     private readonly table: Op,
     private readonly all: boolean,
+    private readonly onlyTrapping: boolean,
   ) {
     this.graph = new CallGraph(ir, table);
     for (const func of this.graph.bottomUp) this.measure(func);
@@ -51,11 +55,14 @@ class Inliner {
       return;
     let size = this.graph.calleesOf(func).reduce((sum, callee) => sum + (this.sizes.get(callee) ?? 0), 0);
     let isUnderstood = true;
+    let isWanted = !this.onlyTrapping || size > 0;
     ir.walk(func, (op) => {
       size++;
       isUnderstood &&= !ir.def(op).has(Trait.Unknown);
+      isWanted ||= mayStop(ir.def(op));
     });
-    if (isUnderstood && ir.args(ir.body(func)).length === signature.inputs.length) this.sizes.set(func, size);
+    if (isWanted && isUnderstood && ir.args(ir.body(func)).length === signature.inputs.length)
+      this.sizes.set(func, size);
   }
 
   private isKeptApart(op: Op): boolean {

@@ -105,6 +105,29 @@ export function testExecution(target) {
     await expectLikeInterpreter(target, "double", [body], doubleBits(0.1, -3e200), { features: ["float64"] });
   });
 
+  onDriver("a trap in a called function ends the invocation", async () => {
+    const source = `define spir_func void @check(i1 %fails) noinline {
+        br i1 %fails, label %stop, label %fine
+      stop:
+        call void @llvm.trap()
+        unreachable
+      fine:
+        ret void
+      }
+      declare spir_func i64 @_Z13get_global_idj(i32)
+      define spir_kernel void @main(ptr addrspace(1) %out) {
+        %id = call spir_func i64 @_Z13get_global_idj(i32 0)
+        %odd = trunc i64 %id to i1
+        call spir_func void @check(i1 %odd)
+        %at = getelementptr i32, ptr addrspace(1) %out, i64 %id
+        store i32 7, ptr addrspace(1) %at
+        ret void
+      }`;
+    const out = new Uint32Array(4);
+    await runSpirv(target, source, [out], { global: 4 });
+    expect([...out]).toEqual([7, 0, 7, 0]);
+  });
+
   onDriver("random control flow", async () => {
     const seeds = times(12, (i) => i);
     const calls = seeds.map((seed) => `%r${seed} = func.call @f${seed}(%x, %r${seed - 1}) : (i32, i32) -> i32`);

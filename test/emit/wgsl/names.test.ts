@@ -3,7 +3,7 @@ import { compile } from "../../../src/api/compile.ts";
 import { Names } from "../../../src/emit/wgsl/names.ts";
 import { toByteString } from "../../../src/ir/interned.ts";
 import { kernel } from "../../../src/runtime/webgpu/launch.ts";
-import { testWith } from "../../support/tools.ts";
+import { narrowc, run, testWith } from "../../support/tools.ts";
 import { runWgsl, sharedDevice } from "../../support/webgpu.ts";
 
 const AWKWARD = [
@@ -19,6 +19,14 @@ test("names are kept where WGSL allows, and never given twice", () => {
   expect(wanted.map((each) => names.claim(each && toByteString(each))).join(" ")).toBe(
     "sum sum_1 sum_1_1 größe loop_ loop_1 _vec2f a_b table_1 v1 v2",
   );
+});
+
+test("the command line keeps letters beyond ASCII, escaped or not", () => {
+  const source = `define spir_kernel void @"gr\\C3\\B6\\C3\\9Fe"(ptr addrspace(1) %"\\CE\\B1", i32 %"日本") {
+    store i32 %"日本", ptr addrspace(1) %"\\CE\\B1"
+    ret void
+  }`;
+  expect(run(narrowc("compile", "--target", "wgsl"), source)).toMatch(/fn größe\(.*α\[0u\] = 日本;/s);
 });
 
 testWith("webgpu")("kernels, parameters and values may have any name", async () => {

@@ -137,6 +137,17 @@ describe.each([
     expect([...out]).toEqual(wanted.flat().map(BigInt));
   });
 
+  test("a workgroup that is larger than the memory for its exchanges", async () => {
+    const size = runner === "interpreter" ? 1100 : 300;
+    const out = new Int32Array(size);
+    const source = `kernel void test(global int *out) {
+      int i = get_local_id(0);
+      out[i] = work_group_scan_inclusive_add(1) + work_group_broadcast(i, get_local_size(0) - 1);
+    }`;
+    await run(source, [out], { global: size, local: size });
+    expect([...out]).toEqual(range(size, (i) => i + size));
+  });
+
   test("sub-group functions, whatever the size of a sub-group", async () => {
     const out = new Int32Array(8 * 16);
     await run(

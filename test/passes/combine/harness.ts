@@ -45,8 +45,9 @@ export function combine(body, { options = "", inputs = INPUTS, ...form } = {}) {
   const fired = new Set();
   const count = (_pass, rule) => fired.add(rule);
   runStages(ir, parsePipeline(passes, `pre-legalize-combine{${options}}`), { verifyEach: true, count });
+  const text = print(ir);
   if (inputs.length) expect(outputs(ir, inputs)).toEqual(before);
-  return { text: print(ir), fired: [...fired] };
+  return { text, fired: [...fired] };
 }
 
 export const load = (name, type, from = "%in") =>

@@ -180,8 +180,9 @@ describe("floats", () => {
     const { fires, stops } = expectRule("fract", { inputs });
     const fraction = (a, b, from = "%x") =>
       on(`%f = math.floor %x ${flags(a)} : f32\n%r = arith.subf ${from}, %f ${flags(b)} : f32`);
-    fires(fraction("contract", "contract"), /nc\.fract/);
-    fires(fraction("contract", "contract"), /nc\.fract/, { options: "target=wgsl" });
+    fires(fraction("contract", "contract"), /llvm\.call_intrinsic "llvm\.pisa\.frc"/);
+    fires(fraction("contract", "contract"), /"llvm\.spv\.frac"/, { options: "target=wgsl" });
+    fires(fraction("contract", "contract"), /nc\.fract/, { options: "target=wgsl gains-only=true" });
     stops(fraction("", "contract"));
     stops(fraction("contract", ""));
     stops(fraction("contract", "contract", "%one"));

@@ -92,3 +92,16 @@ func.func @unknown_ops_stay(%x: i32) {
 ^next(%y: i32):
   return
 }
+
+// CHECK-LABEL: @masks_around_freeze
+// CHECK: %[[FROZEN:.*]] = llvm.freeze %arg0
+// CHECK: arith.andi %[[FROZEN]], %c240_i32
+// CHECK-NOT: arith.andi
+func.func @masks_around_freeze(%x: i32) -> i32 {
+  %inner = arith.constant 255 : i32
+  %outer = arith.constant 4080 : i32
+  %masked = arith.andi %x, %inner : i32
+  %frozen = llvm.freeze %masked : i32
+  %r = arith.andi %frozen, %outer : i32
+  return %r : i32
+}

@@ -170,3 +170,12 @@ test("the launcher is under 5 kB gzipped, without the compiler", async () => {
   expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(5000);
   expect(Object.keys(metafile.inputs).filter((file) => !file.includes("webgpu"))).toEqual(["src/target/reflection.ts"]);
 });
+
+testWith("webgpu")("a big-endian kernel takes its scalars as bytes, never as numbers", async () => {
+  const launch = kernel(compile(`target datalayout = "E"\n${SOURCE}`, { target: "wgsl", entry: "add" }));
+  const [device, out] = [await sharedDevice(), new Uint8Array(8)];
+  const bytes = (...last) => Uint8Array.of(0, 0, 0, 0, 0, 0, ...last);
+  await launch(device, 1, out, bytes(0, 255), bytes(0, 1), new Uint8Array(4));
+  expect(out).toEqual(bytes(1, 0));
+  await expect(launch(device, 1, out, bytes(0, 255), 1n, new Uint8Array(4))).rejects.toThrow("its 8 bytes");
+});

@@ -4,7 +4,6 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as nc from "../../../dialects/nc/index.ts";
 import { dict } from "../../../ir/dict.ts";
 import { i1, pointerType, type Type } from "../../../ir/types.ts";
-import { AddressSpace } from "../../memory/spaces.ts";
 import { Term } from "../term.ts";
 import { anyOf, builtin, type Call, pattern, table } from "./builtin.ts";
 import { GLOBAL_MEMORY, LOCAL_MEMORY } from "./work-items.ts";
@@ -25,7 +24,7 @@ export const addressSpaceBuiltins = anyOf(
   table({
     get_fence: builtin("p>i", (call, pointer) => {
       const { b, result } = call;
-      const local = narrowed(call, pointer, pointerType(AddressSpace.Local));
+      const local = narrowed(call, pointer, pointerType(llvm.AddressSpace.Local));
       const operands = [local.value, b.value(llvm.zero, [], local.type)];
       const isLocal = b.value(llvm.icmp, operands, i1, dict({ predicate: arith.integerPredicate.of("ne") }));
       return Term.constant(b, result, GLOBAL_MEMORY).unless(new Term(b, isLocal), LOCAL_MEMORY);

@@ -1,6 +1,7 @@
 // What the invocations of a sub-group or a workgroup compute together.
 import * as nc from "../../../dialects/nc/index.ts";
 import { dict } from "../../../ir/dict.ts";
+import type { Value } from "../../../ir/handles.ts";
 import { i32, intType } from "../../../ir/types.ts";
 import { type Like, Term } from "../term.ts";
 import { anyOf, builtin, type Call, pattern } from "./builtin.ts";
@@ -38,19 +39,35 @@ export function subgroup(place: Pick<Call, "b" | "target">): Group {
   return { index, count: subgroupCount(place), capacity, exchange: shuffle };
 }
 
-/** No GPU has larger workgroups. */
-const LARGEST_WORKGROUP = 1024;
+/** This many invocations offer their values at once. Those of a larger workgroup take turns. */
+const SLOTS = 256;
 
 function workgroup(call: Call): Group {
+  const { b } = call;
   const [index, count] = [localIndex(call), localCount(call)];
   const exchange = (value: Term, from: Term): Term => {
     const type = intType(value.width);
-    const shared = call.scratch(type, LARGEST_WORKGROUP);
-    store(value.bits(), element(shared, type, index));
-    synchronize(call.b, "workgroup", LOCAL_MEMORY);
-    const received = load(type, element(shared, type, from));
-    synchronize(call.b, "workgroup", LOCAL_MEMORY);
-    return value.with(received.as(value.scalar).value);
+    const shared = call.scratch(type, SLOTS);
+    const slot = (owner: Term): Term => element(shared, type, owner.and(SLOTS - 1));
+    const turn = ([first, received]: readonly Value[]): Value[] => {
+      const offers = (owner: Term): Value => owner.to(i32).and(-SLOTS).eq(index.with(first)).value;
+      b.if(offers(index), [], () => {
+        store(value.bits(), slot(index));
+        return [];
+      });
+      synchronize(b, "workgroup", LOCAL_MEMORY);
+      const [latest] = b.if(
+        offers(from),
+        [type],
+        () => [load(type, slot(from)).value],
+        () => [received],
+      );
+      synchronize(b, "workgroup", LOCAL_MEMORY);
+      return [index.with(first).add(SLOTS).value, latest];
+    };
+    const start = [index.like(0).value, value.bits().value];
+    const [, received] = b.while(start, ([first]) => index.with(first).lt(count).value, turn);
+    return value.with(value.with(received).as(value.scalar).value);
   };
   return { index, count, capacity: count, exchange };
 }

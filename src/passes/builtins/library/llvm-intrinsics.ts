@@ -3,12 +3,13 @@
 // Where LLVM 22's dialect has an op for one, its immediate arguments are attributes of that op.
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as math from "../../../dialects/math/index.ts";
+import * as nc from "../../../dialects/nc/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
 import { dict } from "../../../ir/dict.ts";
 import { f16, i1, intType, scalarOf } from "../../../ir/types.ts";
 import { frexp, isZero, leastNormalBits, magnitude, saturate } from "../formulas/exact.ts";
 import { Term } from "../term.ts";
-import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
+import { action, anyOf, type Builtin, builtin, type Call, lookUp, pattern, pure, table } from "./builtin.ts";
 import { modf, powInteger, sineAndCosine, standardMath } from "./floats.ts";
 import { fullProduct, sumAndCarry } from "./integers.ts";
 import { element, load, store } from "./memory.ts";
@@ -109,6 +110,8 @@ function interleave(a: Term, b: Term): Term {
   return Term.vector(a.lanes().flatMap((lane, i) => [lane, odd[i]]));
 }
 
+const firstLane = ({ b, op }: Call): number => b.ir.attrs(op).int("pos")!;
+
 const first: Builtin = pure(".+>.", (value) => value);
 const nothing: Builtin = action(".*", () => {});
 
@@ -127,6 +130,7 @@ export const llvmIntrinsics = anyOf(
   pattern(/^(dbg\.\w+|assume|var\.annotation|prefetch|sideeffect|donothing|fake\.use|pseudoprobe)$/, () => nothing),
   pattern(/^(invariant\.end|experimental\.noalias\.scope\.decl|stackrestore|instrprof\..*)$/, () => nothing),
   pattern(/^(invariant\.start|stacksave)$/, () => builtin(".*>p", ({ b, result }) => new Term(b, b.poison(result)))),
+  pattern(/^(pisa\.frc|spv\.frac)$/, () => pure("f>f", (x) => x.with(x.b.value(nc.fract, [x.value])))),
   table({
     // Rounding twice gives the same bits on every target.
     fmuladd: pure("fff>f", (a, b, c) => a.mul(b).add(c)),
@@ -145,6 +149,15 @@ export const llvmIntrinsics = anyOf(
     stepvector: builtin(">i", ({ b, result }) => {
       const lanes = Term.constant(b, result, 0).lanes();
       return Term.vector(lanes.map((lane, i) => lane.like(i)));
+    }),
+    "vector.reverse": pure("n>n", (x) => Term.vector(x.lanes().reverse())),
+    "vector.extract": builtin("n>n", (call, x) => {
+      const count = Term.constant(call.b, call.result, 0).lanes().length;
+      return Term.vector(x.lanes().splice(firstLane(call), count));
+    }),
+    "vector.insert": builtin("nn>n", (call, whole, part) => {
+      const lanes = part.lanes();
+      return Term.vector(whole.lanes().toSpliced(firstLane(call), lanes.length, ...lanes));
     }),
     "vector.interleave2": pure("nn>n", interleave),
     "vector.deinterleave2": pure("n>.", (x) =>

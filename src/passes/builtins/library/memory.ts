@@ -8,7 +8,6 @@ import { symbolsOf } from "../../../ir/functions.ts";
 import type { Value } from "../../../ir/handles.ts";
 import type { OpDef } from "../../../ir/op-def.ts";
 import { f16, f32, i8, i32, i64, pointerType, scalarOf, type Type, widthOf, withScalar } from "../../../ir/types.ts";
-import { AddressSpace } from "../../memory/spaces.ts";
 import type { Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, type Call, pattern, table } from "./builtin.ts";
 import { convertFloat } from "./conversions.ts";
@@ -78,7 +77,7 @@ export function defineShared(b: Build, wanted: string, type: Type): string {
   const attrs = dict({
     sym_name: stringAttr(name),
     global_type: typeAttr(type),
-    addr_space: intAttr(i32, AddressSpace.Local),
+    addr_space: intAttr(i32, llvm.AddressSpace.Local),
     linkage: llvm.linkage.of("internal"),
     value: opaqueAttr("#llvm.undef"),
   });
@@ -87,14 +86,14 @@ export function defineShared(b: Build, wanted: string, type: Type): string {
 }
 
 export function addressOfShared(b: Build, name: string): Value {
-  return b.value(llvm.addressof, [], pointerType(AddressSpace.Local), dict({ global_name: symbolAttr(name) }));
+  return b.value(llvm.addressof, [], pointerType(llvm.AddressSpace.Local), dict({ global_name: symbolAttr(name) }));
 }
 
 /** Each invocation copies its share at once, so waiting is a barrier. The stride applies to global memory. */
 function groupCopy(call: Call, to: Term, from: Term, length: Term, stride: Term): void {
   const type = call.pointees[0] ?? i8;
   const at = (pointer: Term, i: Term): Term => {
-    const isLocal = pointer.type === pointerType(AddressSpace.Local);
+    const isLocal = pointer.type === pointerType(llvm.AddressSpace.Local);
     return element(pointer, type, isLocal ? i : i.mul(stride));
   };
   count(
