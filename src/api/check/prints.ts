@@ -1,11 +1,12 @@
 // No target prints. So that a program's passes can still be checked, it returns a hash of what it would have printed.
+
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
 import * as func from "../../dialects/func/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { LOCAL_SPACE } from "../../interpreter/globals.ts";
 import { intAttr, stringAttr, symbolAttr, typeAttr, unitAttr } from "../../ir/attributes.ts";
 import { dict } from "../../ir/dict.ts";
 import { isKernel, setSignature, signatureOf } from "../../ir/functions.ts";
@@ -41,7 +42,7 @@ export function hashPrints(ir: Ir, entry: Op): void {
   const isPrint = (op: Op): boolean => ir.def(op) === vector.print;
   if (ir.def(entry) !== func.func || isKernel(ir, entry) || !ir.holds(isPrint)) return;
   // Workgroup memory is the only kind of global that a shader may write.
-  const [b, type] = [new Build(ir), memRefType([], i32, undefined, intAttr(i64, LOCAL_SPACE))];
+  const [b, type] = [new Build(ir), memRefType([], i32, undefined, intAttr(i64, llvm.AddressSpace.Local))];
   const attrs = {
     sym_name: stringAttr(NAME),
     sym_visibility: stringAttr("private"),

@@ -5,6 +5,7 @@ import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Body } from "./body.ts";
 import { amended, asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
 import { fromBits, toBits } from "./module.ts";
+import { mayCancel } from "./sums.ts";
 
 type Spelling = (operands: Expression[], op: Op, body: Body) => Expression;
 
@@ -30,6 +31,14 @@ function division(spell: Spelling): Spelling {
 /** The same for a constant shift by the width or more, whose result is poison anyway. */
 function shift(spell: (value: Expression, amount: Expression) => Expression): Spelling {
   return ([a, b], op, body) => spell(a, (body.constantOperand(op, 1) ?? 0) < 32 ? b : literal("0u"));
+}
+
+/** Hides from the driver the sums among the operands that it might simplify away. */
+function ungrouped(spell: Spelling): Spelling {
+  return (operands, op, body) => {
+    const kept = operands.map((each, i) => (mayCancel(body.ir, op, i) ? body.module.helper("nc_rounded", each) : each));
+    return spell(kept, op, body);
+  };
 }
 
 const add: Spelling = ([a, b], op, body) => {
@@ -102,12 +111,12 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.extsi": ([value]) => call("select", literal("0u"), literal("0xffffffffu"), value),
   "arith.trunci": ([value]) => binary(binary(value, "&", literal("1u")), "!=", literal("0u")),
   "arith.bitcast": ([value], op, { ir }) => fromBits(ir.resultType(op), toBits(ir.operandType(op, 0), value)),
-  "arith.addf": infix("+"),
-  "arith.subf": infix("-"),
+  "arith.addf": ungrouped(infix("+")),
+  "arith.subf": ungrouped(infix("-")),
   "arith.mulf": infix("*"),
   "arith.divf": infix("/"),
   "arith.negf": ([value]) => unary("-", value),
-  "arith.cmpf": compareFloats,
+  "arith.cmpf": ungrouped(compareFloats),
   "arith.extf": convert,
   "arith.truncf": convert,
   "arith.uitofp": convert,

@@ -27,6 +27,11 @@ fn nc_is_nan(x: f32) -> bool {
   return (bitcast<u32>(x) & 0x7fffffffu) > 0x7f800000u;
 }`,
 
+  nc_rounded: `// Gives x, in a way that keeps a driver from regrouping it with the sum around it. Only one NaN changes, to another.
+fn nc_rounded(x: f32) -> f32 {
+  return bitcast<f32>(min(bitcast<u32>(x), 0xfffffffeu));
+}`,
+
   nc_uniform: `var<workgroup> nc_agreed: u32;
 
 // Gives a value on which all invocations agree, so that WGSL can see that they do.

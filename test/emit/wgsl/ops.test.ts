@@ -71,6 +71,16 @@ testWith("webgpu")("integer ops", async () => {
   await expectLikeInterpreter(cases, [0, 1, 31, 0xffff, 0x12345678, 0x7fffffff, 0x80000000, 0xffffffff]);
 });
 
+testWith("webgpu")("sums whose terms could cancel keep each rounding", async () => {
+  const sum = "%s = arith.addf %x, %y : f32";
+  const cases = [
+    `${sum}; %d = arith.subf %s, %x : f32; ${asBits("arith.subf %d, %y : f32")}`,
+    `%k = arith.constant 12582912.0 : f32; %s = arith.addf %x, %k : f32; ${asBits("arith.subf %s, %k : f32")}`,
+    `${sum}; ${asWord("arith.cmpf oeq, %s, %x : f32")}`,
+  ];
+  await expectLikeInterpreter(cases, floatBits(1e8, 0.1, -2.75, 3e-5));
+});
+
 testWith("webgpu")("float comparisons, with NaN and both zeros", async () => {
   const predicates = words("false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true");
   const cases = predicates.map((predicate) => asWord(`arith.cmpf ${predicate}, %x, %y : f32`));
