@@ -4,6 +4,7 @@ import { symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
+import { i32, i64, type Type } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import { Constants } from "./constants.ts";
 import { AddressingModel, Capability, type Decoration, MAGIC_NUMBER, MemoryModel, Opcode } from "./numbers.ts";
@@ -12,11 +13,14 @@ import { Words, withString } from "./words.ts";
 
 /** No driver need accept more. */
 const MOST_IDS = 4_194_303;
+const WORDS_PER_OP = 6;
 
 export class Module {
   /** Whether this is a Kernel module, for OpenCL, and not a Shader. */
   readonly isOpenCl: boolean;
   readonly layout: DataLayout;
+  /** OpenCL's `size_t`. */
+  readonly sizeType: Type;
   readonly symbols: ReadonlyMap<string, Op>;
   /** The op that is being written, where errors point. */
   site: Op;
@@ -26,7 +30,7 @@ export class Module {
   readonly decorations = this.section();
   /** Types, constants and variables. */
   readonly globals = this.section();
-  readonly functions = this.section();
+  readonly functions: Words;
   readonly types: Types = new Types(this);
   readonly constants: Constants = new Constants(this);
 
@@ -45,12 +49,15 @@ export class Module {
     this.layout = dataLayoutOf(ir);
     this.symbols = symbolsOf(ir, ir.module);
     this.site = ir.module;
+    this.sizeType = this.layout.pointerWidth() === 32 ? i32 : i64;
+    // Pages that are never written cost nothing, and growing costs a copy.
+    this.functions = this.section(WORDS_PER_OP * ir.opLimit);
     if (this.isOpenCl) this.require(Capability.Addresses).require(Capability.Kernel);
     else this.require(Capability.Shader, 3);
   }
 
-  section(): Words {
-    return new Words((message) => this.fail(message));
+  section(expected = 256): Words {
+    return new Words((message) => this.fail(message), expected);
   }
 
   fail(message: string): never {
@@ -115,7 +122,7 @@ export class Module {
     for (const capability of this.capabilities) words.add(Opcode.Capability, capability);
     const library = this.isOpenCl ? "OpenCL.std" : "GLSL.std.450";
     if (this.libraryId) words.addList(Opcode.ExtInstImport, withString([this.libraryId], library));
-    const physical = this.layout.pointerWidth() === 32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
+    const physical = this.sizeType === i32 ? AddressingModel.Physical32 : AddressingModel.Physical64;
     if (this.isOpenCl) words.add(Opcode.MemoryModel, physical, MemoryModel.OpenCL);
     else words.add(Opcode.MemoryModel, AddressingModel.Logical, MemoryModel.GLSL450);
     return words;

@@ -11,9 +11,14 @@ const LONGEST_FIXED = 7;
 
 export class Words {
   length = 0;
-  private data = new Int32Array(256);
+  private data: Int32Array;
 
-  constructor(private readonly refuse: (message: string) => never) {}
+  constructor(
+    private readonly refuse: (message: string) => never,
+    expected: number,
+  ) {
+    this.data = new Int32Array(expected);
+  }
 
   /** An instruction with the operands that are given. */
   add(opcode: Opcode, a?: number, b?: number, c?: number, d?: number, e?: number, f?: number): void {

@@ -7,7 +7,6 @@ import type { Writers } from "../body.ts";
 import { Capability, MemorySemantics, Opcode, Scope, StorageClass } from "../numbers.ts";
 import { ATOMIC_UPDATES } from "../workgroup.ts";
 import type { KernelBody } from "./body.ts";
-import { sizeType } from "./pointers.ts";
 
 /** By `syncscope`. Any other means the whole system. */
 const SCOPES = new Map([
@@ -46,7 +45,7 @@ export function isAtomic(body: KernelBody, op: Op): boolean {
 /** SPIR-V's atomics take no pointers, so those pass as addresses. */
 function movedType(body: KernelBody, op: Op): Type {
   const type = llvm.accessedType(body.ir, op);
-  return type.kind === "pointer" ? sizeType(body.module) : type;
+  return type.kind === "pointer" ? body.module.sizeType : type;
 }
 
 function moved(body: KernelBody, op: Op, index: number): number {

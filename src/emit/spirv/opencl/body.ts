@@ -14,7 +14,7 @@ import { Globals } from "./globals.ts";
 import { openClWriter } from "./library.ts";
 import { MEMORY_WRITERS } from "./memory.ts";
 import { decorateParameter, pointerParameter } from "./parameters.ts";
-import { castPointer, sizeType } from "./pointers.ts";
+import { castPointer } from "./pointers.ts";
 
 const BUILT_INS: Readonly<Record<string, BuiltIn>> = {
   ...COMMON_BUILT_INS,
@@ -90,7 +90,7 @@ export class KernelBody extends Body {
 
   workItem(query: string, dimension: number, type: Type): number {
     const isScalar = query === "dimensions" || query.startsWith("subgroup");
-    const native = isScalar ? i32 : sizeType(this.module);
+    const native = isScalar ? i32 : this.module.sizeType;
     const id = this.builtIns.read(this, BUILT_INS[query], isScalar ? native : vectorType([3], native), dimension);
     return type === native ? id : this.emit(Opcode.UConvert, type, id);
   }

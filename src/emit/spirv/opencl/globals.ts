@@ -10,7 +10,7 @@ import type { Module } from "../module.ts";
 import { Decoration, LinkageType, Opcode, StorageClass } from "../numbers.ts";
 import type { Pointer } from "../types.ts";
 import { chunked, chunkedType } from "./chunks.ts";
-import { castPointer, type Maker, sizeType } from "./pointers.ts";
+import { castPointer, type Maker } from "./pointers.ts";
 
 export function isExported(ir: Ir, symbol: Op): boolean {
   return ir.attrs(symbol).string("sym_visibility") !== "private";
@@ -102,7 +102,7 @@ function constantAddress(module: Module, address: llvm.Contents): number {
       constants.computed(Opcode.SpecConstantOp, typeId, b ? [opcode, a, b] : [opcode, a]),
   };
   if (address.kind === "scalar")
-    return maker.emitAs(Opcode.ConvertUToPtr, types.id(type), constants.scalar(sizeType(module), address.bits));
+    return maker.emitAs(Opcode.ConvertUToPtr, types.id(type), constants.scalar(module.sizeType, address.bits));
   const { symbol, offset } = address as Extract<llvm.Contents, { kind: "address" }>;
   const global = module.symbols.get(symbol)!;
   const own = variableType(module, global);
@@ -110,7 +110,7 @@ function constantAddress(module: Module, address: llvm.Contents): number {
   let id = castPointer(maker, module.symbolId(global), own, bytes);
   // A variable is no constant itself, so one step is always taken.
   if (offset || own === bytes)
-    id = maker.emitAs(Opcode.PtrAccessChain, bytes.id, id, constants.splat(sizeType(module), offset));
+    id = maker.emitAs(Opcode.PtrAccessChain, bytes.id, id, constants.splat(module.sizeType, offset));
   if (type.kind === "pointer") return castPointer(maker, id, bytes, types.plain(type));
   const plain = types.plain(pointerType(module.ir.attrs(global).int("addr_space")));
   return maker.emitAs(Opcode.ConvertPtrToU, types.id(type), castPointer(maker, id, bytes, plain));

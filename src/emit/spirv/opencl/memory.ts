@@ -8,7 +8,6 @@ import type { Writers } from "../body.ts";
 import { Decoration, MemoryAccess, Opcode, StorageClass } from "../numbers.ts";
 import { isAtomic, writeAtomicLoad, writeAtomicStore } from "./atomics.ts";
 import type { KernelBody } from "./body.ts";
-import { sizeType } from "./pointers.ts";
 
 function writeAlloca(body: KernelBody, op: Op): void {
   const { ir, module } = body;
@@ -108,7 +107,7 @@ function narrowPointer(body: KernelBody, op: Op): void {
 }
 
 function comparePointers(body: KernelBody, op: Op): void {
-  const [a, b] = body.operands(op).map((pointer) => body.emit(Opcode.ConvertPtrToU, sizeType(body.module), pointer));
+  const [a, b] = body.operands(op).map((pointer) => body.emit(Opcode.ConvertPtrToU, body.module.sizeType, pointer));
   body.define(op, INTEGER_RELATIONS[body.ir.attrs(op).keyword("predicate")!], a, b);
 }
 

@@ -1,5 +1,4 @@
 // Casts between SPIR-V's typed pointers, in functions and in constants alike.
-import { intType, type Type } from "../../../ir/types.ts";
 import type { Module } from "../module.ts";
 import { Opcode, StorageClass } from "../numbers.ts";
 import type { Pointer } from "../types.ts";
@@ -10,9 +9,6 @@ export interface Maker {
   emitAs(opcode: Opcode, typeId: number, a: number, b?: number): number;
 }
 
-/** OpenCL's `size_t`. */
-export const sizeType = (module: Module): Type => intType(module.layout.pointerWidth() === 32 ? 32 : 64);
-
 export function castPointer(maker: Maker, id: number, from: Pointer, to: Pointer): number {
   if (from.id === to.id) return id;
   const { types } = maker.module;
@@ -20,7 +16,7 @@ export function castPointer(maker: Maker, id: number, from: Pointer, to: Pointer
   const storages = [from.storage, to.storage];
   if (!storages.includes(StorageClass.Generic) || storages.includes(StorageClass.UniformConstant)) {
     // SPIR-V has no cast between these, so only the address carries over.
-    const address = maker.emitAs(Opcode.ConvertPtrToU, types.id(sizeType(maker.module)), id);
+    const address = maker.emitAs(Opcode.ConvertPtrToU, types.id(maker.module.sizeType), id);
     return maker.emitAs(Opcode.ConvertUToPtr, to.id, address);
   }
   const retyped = castPointer(maker, id, from, types.pointer(from.storage, to.pointee));
