@@ -34,13 +34,19 @@ export interface Graph {
 const MAX_BLOCKS = 400;
 const MAX_OPS_SHOWN = 4;
 const MAX_COLUMNS = 36;
+/** Typed lists, such as a successor's arguments, and an op's attributes and types. */
+const DETAILS = /\([^()]* : [^()]*\)| [:{].*/g;
+const LOOP_REACH = 34;
 
-/** The label, the first ops and the terminator, from the printed form of a block. */
+/** The label, the first ops that are not constants, and the terminator, from the printed form of a block. */
 function abridge(label: string, text: string): string[] {
-  const ops = text.trim().split(/\s*\n\s*/);
+  const ops = text
+    .trim()
+    .split(/\s*\n\s*/)
+    .filter((op) => !/^%\S+ = \S+\.constant\b/.test(op));
   const hidden = ops.length - MAX_OPS_SHOWN;
   if (hidden > 1) ops.splice(MAX_OPS_SHOWN - 1, hidden, `⋮ ${hidden} more`);
-  const short = ops.map((op) => op.replace(/\([^()]* : [^()]*\)| : .*/g, ""));
+  const short = ops.map((op) => op.replace(DETAILS, ""));
   return [label, ...short].map((line) => (line.length > MAX_COLUMNS ? `${line.slice(0, MAX_COLUMNS - 1)}…` : line));
 }
 
@@ -57,11 +63,22 @@ function kindOf(ir: Ir, edge: Edge): Arrow["kind"] {
   return edge === ir.edge(branch, 0) ? "true" : "false";
 }
 
+/** dagre leaves room on the right for an edge to the block itself, but its points for one are of no use. */
+function loopBeside({ x, y, width }: Box): Point[] {
+  const [side, reach] = [x + width / 2, x + width / 2 + LOOP_REACH];
+  return [
+    { x: side, y: y + LINE_HEIGHT },
+    { x: reach, y: y + 2 * LINE_HEIGHT },
+    { x: reach, y: y - 2 * LINE_HEIGHT },
+    { x: side, y: y - LINE_HEIGHT },
+  ];
+}
+
 function layOut(ir: Ir, func: Op): Omit<Graph, "functions" | "name"> {
   const blocks = ir.blocks(ir.region(func));
   if (blocks.length > MAX_BLOCKS) throw new Error(`${blocks.length} blocks are too many to draw.`);
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 24, ranksep: 34, marginx: 4, marginy: 4 });
+  graph.setGraph({ nodesep: 24, ranksep: 34, marginx: LOOP_REACH, marginy: 4 });
   for (const [i, lines] of blockLines(ir, func).entries()) {
     const width = Math.max(...lines.map((line) => line.length)) * CHARACTER_WIDTH + 2 * PADDING;
     graph.setNode(String(blocks[i]), { lines, width, height: lines.length * LINE_HEIGHT + 2 * PADDING });
@@ -71,7 +88,11 @@ function layOut(ir: Ir, func: Op): Omit<Graph, "functions" | "name"> {
   layout(graph);
   const { width, height } = graph.graph();
   const boxes = graph.nodes().map((node) => graph.node(node));
-  return { width, height, boxes, arrows: graph.edges().map((edge) => graph.edge(edge)) };
+  const arrows = graph.edges().map((edge): Arrow => {
+    const { kind, points } = graph.edge(edge);
+    return { kind, points: edge.v === edge.w ? loopBeside(graph.node(edge.v)) : points };
+  });
+  return { width, height, boxes, arrows };
 }
 
 /** Structured control flow is drawn as the branches that it stands for. */
