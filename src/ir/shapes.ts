@@ -1,10 +1,22 @@
 // An op's shape is all of it but the values and blocks that it names: its definition, attributes and types.
+// The number in a scalar constant is left out too.
 // A large module has few shapes, so the verifier and the printer work out each one once.
 import { SequenceTable } from "../support/sequence-table.ts";
+import type { FloatAttr, IntAttr } from "./attributes.ts";
 import { type Op, SideTable } from "./handles.ts";
+import { Trait } from "./op-def.ts";
 import type { Storage } from "./storage.ts";
+import { i1 } from "./types.ts";
 
 const LONGEST_KEY = 256;
+
+/** The number that is all the attributes of a scalar constant. */
+export function literalOf(ir: Storage, op: Op): IntAttr | FloatAttr | undefined {
+  if (!ir.def(op).has(Trait.Constant)) return undefined;
+  const { names, values } = ir.attrs(op);
+  const attr = names.length === 1 && names[0] === "value" ? values[0] : undefined;
+  return attr?.kind === "float" || (attr?.kind === "int" && attr.type !== i1) ? attr : undefined;
+}
 
 export class Shapes {
   /** 1 for each shape that the verifier has found good. */
@@ -25,7 +37,8 @@ export class Shapes {
     const results = ir.resultCount(op);
     if (ir.regionCount(op) || 4 + operands + results > LONGEST_KEY) return 0;
     key[0] = ir.def(op).id;
-    key[1] = ir.attrs(op).id;
+    const literal = literalOf(ir, op);
+    key[1] = literal ? -literal.type.id : ir.attrs(op).id;
     key[2] = operands;
     key[3] = results;
     let length = 4;

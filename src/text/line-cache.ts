@@ -1,13 +1,16 @@
-// Most lines of a large file repeat an earlier one but for their `%value` and `^block` names. The parser reads each
-// distinct line once, and its repeats are built from what that gave, with no grammar involved.
+// Most lines of a large file repeat an earlier one but for their `%value` and `^block` names, or a constant's number.
+// The parser reads each distinct line once, and its repeats are built from what that gave, with no grammar involved.
 
-import type { Dict } from "../ir/dict.ts";
+import { scalarAttr } from "../ir/attributes.ts";
+import { type Dict, noAttrs } from "../ir/dict.ts";
 import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
+import { literalOf } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
+import { literalBits, parseLiteral } from "./literals.ts";
 import { Class, type Scanner } from "./scanner.ts";
 import type { Scopes } from "./scopes.ts";
 
@@ -23,6 +26,8 @@ interface Template {
   readonly def: OpDef;
   readonly attrs: Dict;
   readonly shape: number;
+  /** The type of the line's number, where that differs from line to line. */
+  readonly literalType: Type | undefined;
   readonly results: readonly Type[];
   readonly operands: ValueList;
   readonly targets: readonly number[];
@@ -56,6 +61,9 @@ export class LineCache {
   private lineEnd = 0;
   private next = 0;
   private nameCount = 0;
+  private literalStart = 0;
+  /** 0 where the line has no such number. */
+  private literalEnd = 0;
   private readonly names = new Int32Array(LONGEST_LINE);
   private readonly offsets = new Int32Array(LONGEST_LINE);
 
@@ -75,12 +83,20 @@ export class LineCache {
     if (!this.fill(template.operands)) return undefined;
     const { targets, edgeArgs } = template;
     for (let i = 0; i < edgeArgs.length; i++) if (!this.fill(edgeArgs[i])) return undefined;
-    const op = ir.createOp(template.def, template.operands.values, template.results, template.attrs, p.at);
+    const { at } = p;
+    const attrs = template.literalType ? this.literalAttrs(template.literalType) : template.attrs;
+    const op = ir.createOp(template.def, template.operands.values, template.results, attrs, at);
     if (targets.length) this.link(op, template);
     ir.noteShape(op, template.shape);
     p.end = this.lineEnd;
     p.at = this.next;
     return op;
+  }
+
+  private literalAttrs(type: Type): Dict {
+    const { p } = this;
+    p.at = this.literalStart;
+    return noAttrs.with("value", scalarAttr(type, literalBits(p, parseLiteral(p), type)));
   }
 
   private link(op: Op, { targets, edgeArgs }: Template): void {
@@ -145,8 +161,27 @@ export class LineCache {
     this.lineEnd = at;
     this.nameCount = count;
     this.next = p.tokenAfter(at);
+    this.literalEnd = 0;
+    if (count === 0 && this.findLiteral()) {
+      // No run of text gives this key, as each ends in a newline. With no type after it, a number's form gives its type.
+      key[0] = p.wordAt(p.at, this.literalStart);
+      key[1] = p.wordAt(this.literalEnd, at);
+      key[2] = Number(p.byte(p.skipClass(this.literalStart + 1, Class.Digit)) === Ascii.Dot);
+      length = 3;
+    }
     key[length] = this.tokenClass(this.next);
     return this.lines.number(length + 1);
+  }
+
+  /** Looks for a decimal number that stands right after the op's name. */
+  private findLiteral(): boolean {
+    const { p } = this;
+    const { at } = p;
+    p.at = this.literalStart = p.skipClass(at, Class.Identifier) + 1;
+    const end = p.seesNumber ? p.floatEnd() || p.skipClass(p.at + 1, Class.Digit) : 0;
+    p.at = at;
+    this.literalEnd = end < this.lineEnd && !p.isClass(end, Class.Identifier) ? end : 0;
+    return this.literalEnd > 0;
   }
 
   /** Whether an op goes on past its line can depend on the next token. All names with a dot are alike in that, as none is a keyword. */
@@ -163,7 +198,7 @@ export class LineCache {
     if (!line || this.templateAt.get(line) || ir.regionCount(op) || ir.loc(op) < 0) return;
     this.sightings.set(line, this.sightings.get(line) + 1);
     if (this.sightings.get(line) < SIGHTINGS || p.end > this.lineEnd || p.at <= this.lineEnd) return;
-    const template = this.templateOf(op);
+    const template = this.literalEnd && !literalOf(ir, op) ? undefined : this.templateOf(op);
     if (template) this.templateAt.set(line, this.templates.push(template));
   }
 
@@ -187,6 +222,7 @@ export class LineCache {
       def: ir.def(op),
       attrs: ir.attrs(op),
       shape: ir.shapes.of(op),
+      literalType: this.literalEnd ? literalOf(ir, op)!.type : undefined,
       results: ir.types(ir.results(op)),
       operands,
       targets,

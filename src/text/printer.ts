@@ -1,6 +1,6 @@
 // Prints MLIR text, byte for byte as mlir-opt does. Custom syntaxes call the public methods.
 
-import type { Attr } from "../ir/attributes.ts";
+import { type Attr, type FloatAttr, type IntAttr, spellScalar } from "../ir/attributes.ts";
 import type { Dict } from "../ir/dict.ts";
 import type { Block, Edge, Loc, Op, Region, Value } from "../ir/handles.ts";
 import { type Interned, intern, quote, type Speller, spellName, toByteString } from "../ir/interned.ts";
@@ -119,7 +119,15 @@ export class Printer extends ByteWriter {
   }
 
   attr(attr: Attr): this {
-    return attr.kind === "int" || attr.kind === "float" ? this.write(String(attr)) : this.part(attr);
+    return this.stencils.isLiteral(attr) ? this.literal(attr).write(" : ").type(attr.type) : this.part(attr);
+  }
+
+  /** The number of a constant, without its type. */
+  literal(attr: IntAttr | FloatAttr): this {
+    const { length } = this;
+    this.write(spellScalar(attr.type, attr.bits));
+    this.stencils.literalHole(length);
+    return this;
   }
 
   types(types: readonly Type[]): this {

@@ -55,6 +55,22 @@ ${last}
     expect(opt(text)).toContain("%12 = arith.subi %arg1, %arg0 : i32\n    %13 = arith.subi %arg0, %arg1 : i32");
   });
 
+  test("still have their numbers checked", () => {
+    const constants = (last) =>
+      repeated("arith.constant 7 : i8", `  %x = arith.constant ${last} : i8\n  %y = arith.constant 0x10 : i8`);
+    expect(opt(constants(-128))).toContain(
+      "%c-128_i8 = arith.constant -128 : i8\n    %c16_i8 = arith.constant 16 : i8",
+    );
+    expect(() => opt(constants(256))).toThrow("14:23: error: integer constant out of range");
+    expect(() => opt(constants(1.5))).toThrow("14:23: error: floating point value not valid");
+  });
+
+  test("take a bare number's type from its form", () => {
+    expect(opt(repeated("arith.constant 7", "  %x = arith.constant 1.5\n  %y = arith.constant 2"))).toContain(
+      "1.500000e+00 : f64",
+    );
+  });
+
   test("can go on in the next line", () => {
     const text = repeated(
       '"my.op"(%a) : (i32) -> tensor<i32>',
