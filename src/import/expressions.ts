@@ -1,10 +1,12 @@
 // The operations that are spelt almost alike as instructions and as constant expressions.
+
 import * as llvm from "../dialects/llvm/index.ts";
 import { denseArrayAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { intern } from "../ir/interned.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import { i1, i32, i64, scalarOf, type Type, withScalar } from "../ir/types.ts";
+import { MAX_PARTS } from "../support/limits.ts";
 import type { Constant, Operand } from "./constants.ts";
 import type { Reader } from "./reader.ts";
 
@@ -168,6 +170,7 @@ function shufflevector(c: Context): Operand {
   const maskType = c.typeOf(mask);
   if (typeof mask !== "object" || maskType.kind !== "vector")
     return c.p.fail("expected a constant vector as the mask", at);
+  if (maskType.length > MAX_PARTS) c.p.fail(`a mask may have at most ${MAX_PARTS} lanes`, at);
   const lane = (i: number): Constant => (mask.form === "aggregate" ? mask.parts[i] : mask);
   const lanes = Array.from({ length: maskType.length }, (_, i) => integerOf(lane(i)) ?? -1);
   const type = llvm.shuffledType(c.typeOf(operands[0]), lanes) ?? c.p.fail("only vectors can be shuffled", at);

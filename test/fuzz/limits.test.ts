@@ -8,6 +8,7 @@ import {
   doublingCalls,
   doublingTypes,
   endlessLoop,
+  llvmKernel,
   longVector,
   mlirKernel,
   NESTED,
@@ -113,4 +114,9 @@ test("an input of 256 MiB is read to its end", () => {
     { megabytes: 4096 },
   );
   expect(command(WGSL).stderr).toMatch(`long.mlir:${2 ** 21 + 6}:21: error: use of undeclared`);
+});
+
+test("a shuffle to two billion lanes is refused", () => {
+  const shuffle = "%all = shufflevector <1 x i32> poison, <1 x i32> poison, <2000000000 x i32> zeroinitializer";
+  expectRefusal(capped("shuffle.ll", llvmKernel(shuffle))(OPT), "at most 65536 lanes");
 });
