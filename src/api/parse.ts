@@ -45,7 +45,7 @@ export function parse(input: Input, options: ParseOptions = {}): Ir {
   const source = sourceOf(input, options.file);
   const binary = BINARY_FORMATS.find(({ magic }) => magic.every((byte, i) => source.bytes[i] === byte));
   if (binary) throw CompileError.at({ file: source.name, line: 1, column: 1 }, `this is ${binary.advice}`);
-  if (!options.language && /\.cl?$/.test(source.name))
+  if (!options.language && /\.cl?$/i.test(source.name))
     throw new UsageError(`'${source.name}' needs clang; read it with 'narrowc/node' or 'narrowc/plugin'`);
   const known = options.dialects ? new Registry([...dialects, ...options.dialects]) : registry;
   const ir =

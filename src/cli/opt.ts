@@ -62,10 +62,17 @@ function help(): string {
   return [HELP, ...lines].join("\n");
 }
 
+/** mlir-opt takes one dash or two. File names stay as they are: that after `-o`, and all after `--`. */
+function withTwoDashes(args: readonly string[]): string[] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  return args.map((arg, i) => {
+    if (i > end || /^--?o$/.test(args[i - 1] ?? "")) return arg;
+    return arg === "-h" ? "--help" : arg.replace(/^-p(?==|$)/, "-pass-pipeline").replace(/^-(?=[a-z])/, "--");
+  });
+}
+
 function readCommandLine(args: string[]): { flags: Flags; files: string[]; stages: Stage[] } {
-  const spelled = args.map((arg) =>
-    arg === "-h" ? "--help" : arg.replace(/^-p(?==|$)/, "-pass-pipeline").replace(/^-(?=[a-z])/, "--"),
-  );
+  const spelled = withTwoDashes(args);
   const { values, positionals, tokens } = parseArgs({ args: spelled, options: FLAGS, strict: false, tokens: true });
   const stages: Stage[] = [];
   for (const token of tokens) {

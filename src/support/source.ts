@@ -2,6 +2,7 @@
 import { CompileError, type Position } from "./diagnostic.ts";
 
 const NEWLINE = 10;
+const RETURN = 13;
 const decoder = new TextDecoder();
 
 export class Source {
@@ -16,7 +17,10 @@ export class Source {
   ) {
     const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
     const mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
-    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, bytes.length - mark);
+    const text = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, bytes.length - mark);
+    // If lines end in a bare return, the first comment must not swallow the rest.
+    const hasBareReturns = !text.includes(NEWLINE) && text.includes(RETURN);
+    this.bytes = hasBareReturns ? text.map((byte) => (byte === RETURN ? NEWLINE : byte)) : text;
   }
 
   text(start: number, end: number): string {

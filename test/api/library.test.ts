@@ -23,6 +23,7 @@ test("text and bytes give the same code", () => {
   const [first, ...others] = inputs.map((input) => compile(input, { target: "wgsl" }).code);
   expect(first).toContain("fn hash(");
   expect(others).toEqual([first, first, first]);
+  expect(compile(`; A comment.\n${hash}`.replaceAll("\n", "\r"), { target: "wgsl" }).code).toBe(first);
 });
 
 test("diagnostics name each emulated type once, and each feature that the target cannot have", () => {

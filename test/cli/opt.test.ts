@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -20,6 +21,14 @@ test.each([
   expect(run(narrowc("opt", ...flags), ADD)).toBe(
     "module {\n  func.func @f(%arg0: i32) -> i32 {\n    return %arg0 : i32\n  }\n}\n\n",
   );
+});
+
+test("file names may start with a dash", () => {
+  const cwd = scratch();
+  writeFileSync(join(cwd, "-in é.mlir"), ADD);
+  const [node, ...args] = narrowc("opt", "-o", "-out.mlir", "-cse", "--", "-in é.mlir");
+  execFileSync(node, args, { cwd });
+  expect(readFileSync(join(cwd, "-out.mlir"), "utf8")).toContain("func.func @f");
 });
 
 test("a nested pipeline leaves other ops alone", () => {

@@ -13,6 +13,11 @@ function saved(name, text, folder = scratch()) {
   return join(folder, name);
 }
 
+withClang("a file's extension may be in capitals", () => {
+  const path = saved("A.CL", "kernel void k(global int *x) { *x = 1; }");
+  expect(attempt(narrowc("run", path, "--arg", "u32[1]")).stdout).toBe("arg0 = u32[]:1\n");
+});
+
 withClang("-D, -I and -O reach clang", () => {
   const folder = scratch();
   mkdirSync(join(folder, "my headers"));

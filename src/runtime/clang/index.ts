@@ -40,7 +40,9 @@ const FLAGS = [
 
 const COMMANDS = ["clang", ...[22, 21, 20, 19, 18, 17, 16, 15].map((version) => `clang-${version}`)];
 
-export const needsClang = (path: string): boolean => Object.hasOwn(LANGUAGES, extname(path));
+const extensionOf = (path: string): string => extname(path).toLowerCase();
+
+export const needsClang = (path: string): boolean => Object.hasOwn(LANGUAGES, extensionOf(path));
 
 /** Reads a `.cl` or `.c` file. Errors in it, now or later, show its lines. */
 export function importC(path: string, options: ClangOptions & ParseOptions = {}): Ir {
@@ -57,10 +59,10 @@ export function compileToLlvm(path: string, options: ClangOptions): Uint8Array {
   if ([...define, ...include].includes("")) throw new UsageError("-D needs a name, and -I a folder");
   const headers = mkdtempSync(join(tmpdir(), "narrowc-"));
   try {
-    if (extname(path) === ".c")
+    if (extensionOf(path) === ".c")
       for (const [name, text] of Object.entries(HEADERS)) writeFileSync(join(headers, name), `${text}\n`);
     const { status, signal, stdout, stderr } = runClang([
-      ...LANGUAGES[extname(path)],
+      ...LANGUAGES[extensionOf(path)],
       ...FLAGS,
       `-O${optimize}`,
       ...define.map((macro) => `-D${macro}`),
