@@ -4,7 +4,8 @@
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-export const CACHE = `${__dirname}/commands.cache`;
+/** `opt` has compiled code of its own, as loading the back ends' would cost it time. */
+export const cacheFor = ([command]: string[]): string => `${__dirname}/${command === "opt" ? "opt" : "compile"}.cache`;
 
 export function loadCommands(cachedData?: Buffer): {
   script: Script;
@@ -21,8 +22,9 @@ export function loadCommands(cachedData?: Buffer): {
 }
 
 if (require.main === module) {
-  loadCommands(readFileSync(CACHE))
-    .main(process.argv.slice(2))
+  const args = process.argv.slice(2);
+  loadCommands(readFileSync(cacheFor(args)))
+    .main(args)
     .then((status) => {
       process.exitCode = status;
     });
