@@ -65,7 +65,7 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     step(emulateFloats, { target }),
     step(emulateIntegers, { target }),
     // No rule of these makes a type that its input lacked.
-    step(canonicalize),
+    step(canonicalize, { "only-grown": !logical }),
     step(cse),
     step(logical ? liftCfToScf : lowerScf),
     ...only(target.name === "wgsl", step(proveUniform)),

@@ -99,14 +99,17 @@ export class Body implements Context {
     if (this.values.get(local)) p.fail(`multiple definition of local value ${this.spell(local)}`, at);
     this.values.set(local, value);
     this.named.push(local);
-    if (!(local & 1))
-      ir.names.set(value, p.byte(at + 1) === Ascii.Quote ? p.readAt(at, () => p.name("%")) : p.textOf(local >> 1));
+    if (!(local & 1)) ir.names.set(value, p.byte(at + 1) === Ascii.Quote ? this.quotedName(at) : p.textOf(local >> 1));
     const forward = this.forwards.size ? this.forwards.get(local) : undefined;
     if (!forward) return;
     this.forwards.delete(local);
     this.requireType(local, value, ir.type(forward.placeholder), forward.at);
     ir.replaceUses(forward.placeholder, value);
     this.settled.set(forward.placeholder, value);
+  }
+
+  private quotedName(at: number): string {
+    return this.p.readAt(at, () => this.p.name("%"));
   }
 
   private requireType(name: Local, value: Value, type: Type, at: number): void {
@@ -154,10 +157,14 @@ export class Body implements Context {
       : (this.settled.get(operand) ?? operand);
   }
 
+  private valuesOf(operands: readonly Operand[]): Value[] {
+    const values = new Array<Value>(operands.length);
+    for (let i = 0; i < operands.length; i++) values[i] = this.valueOf(operands[i]);
+    return values;
+  }
+
   emit(def: OpDef, operands: readonly Operand[], types: readonly Type[], attrs: Dict = noAttrs): Op {
-    const values: Value[] = [];
-    for (let i = 0; i < operands.length; i++) values.push(this.valueOf(operands[i]));
-    this.op = this.ir.createOp(def, values, types, attrs, this.at);
+    this.op = this.ir.createOp(def, this.valuesOf(operands), types, attrs, this.at);
     this.operands = operands;
     this.ir.insert(this.op, this.block!);
     return this.op;
@@ -165,11 +172,7 @@ export class Body implements Context {
 
   make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written?: readonly Operand[]): Value {
     const op = this.emit(def, operands, [type], attrs);
-    if (written && this.p.faithful)
-      this.written.set(
-        op,
-        written.map((operand) => this.valueOf(operand)),
-      );
+    if (written && this.p.faithful) this.written.set(op, this.valuesOf(written));
     // Typed pointers leave such casts behind.
     if (def === llvm.bitcast && !this.p.faithful && this.typeOf(operands[0]) === type) this.idleCasts.push(op);
     return this.ir.result(op);

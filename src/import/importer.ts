@@ -201,7 +201,7 @@ export class Importer {
     if (bodyAt === undefined) return;
     const entry = body.open(ir.region(func));
     header.parameters.forEach(({ name, at }, i) => void body.define(name, ir.addArg(entry, header.type.inputs[i]), at));
-    p.readEntity({ ...entity, bodyAt }, () => {
+    p.readEntity({ at: entity.at, bodyAt, end: entity.end }, () => {
       readStatements(this);
       body.close();
     });

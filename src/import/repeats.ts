@@ -14,6 +14,8 @@ export interface Pattern {
   readonly def: OpDef;
   readonly attrs: Dict;
   readonly results: readonly Type[];
+  /** Spares the verifier finding it. */
+  readonly opShape: number;
   /** For each operand: the constant, or else the type of the next name on the line. */
   readonly constants: readonly (Constant | undefined)[];
   readonly types: readonly Type[];
@@ -83,14 +85,18 @@ export class Repeats {
   }
 
   /** Makes the op for the line that `find` matched. */
-  repeat({ def, attrs, results, constants, types }: Pattern): Value | undefined {
+  repeat({ def, attrs, results, opShape, constants, types }: Pattern): Value | undefined {
     const { body } = this;
-    const operands: Operand[] = [];
+    const operands = new Array<Operand>(types.length);
     for (let i = 0, next = 0; i < types.length; i++) {
-      operands.push(constants[i] ?? body.local(this.names[next], types[i], this.places[next++]));
+      operands[i] = constants[i] ?? body.local(this.names[next], types[i], this.places[next++]);
     }
     body.p.moveTo(this.end);
-    return results.length ? body.make(def, operands, results[0], attrs) : void body.emit(def, operands, results, attrs);
+    const result = results.length
+      ? body.make(def, operands, results[0], attrs)
+      : void body.emit(def, operands, results, attrs);
+    body.ir.noteShape(body.op!, opShape);
+    return result;
   }
 
   /** Remembers the line that `find` did not match, now that it is read, if it gave one op whose operands are its names. */
@@ -105,6 +111,7 @@ export class Repeats {
       def: ir.def(op),
       attrs: ir.attrs(op),
       results: ir.types(ir.results(op)),
+      opShape: ir.shapes.of(op),
       constants: operands.map((operand) => (typeof operand === "object" ? operand : undefined)),
       types: ir.types(ir.operands(op)),
     };

@@ -12,7 +12,11 @@ export function isOrdered(ir: Ir, op: Op): boolean {
 /** Whether the op, with all that it holds, has only these kinds of effect. */
 function hasOnly(ir: Ir, op: Op, traits: number): boolean {
   const def = ir.def(op);
-  if (!def.has(Trait.RecursiveEffects)) return def.has(traits) && !(def.has(Trait.ReadsMemory) && isOrdered(ir, op));
+  if (def.has(Trait.RecursiveEffects)) return holdsOnly(ir, op, traits);
+  return def.has(traits) && !(def.has(Trait.ReadsMemory) && isOrdered(ir, op));
+}
+
+function holdsOnly(ir: Ir, op: Op, traits: number): boolean {
   let only = true;
   ir.walk(op, (inner) => {
     only &&= hasOnly(ir, inner, traits);

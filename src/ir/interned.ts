@@ -27,10 +27,11 @@ export function internedById<T extends Interned>(id: number): T {
   return everything[id] as T;
 }
 
-export function intern<Key, T>(table: Map<Key, T>, key: Key, create: () => T): T {
+/** On a hot path, pass a `create` that captures nothing: V8 allocates what a closure captures on every call of its maker. */
+export function intern<Key, T>(table: Map<Key, T>, key: Key, create: (key: Key) => T): T {
   let found = table.get(key);
   if (found === undefined) {
-    found = create();
+    found = create(key);
     table.set(key, found);
   }
   return found;

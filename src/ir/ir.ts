@@ -62,7 +62,9 @@ export class Ir extends Storage {
   }
 
   types(values: readonly Value[]): Type[] {
-    return values.map((value) => this.type(value));
+    const types = new Array<Type>(values.length);
+    for (let i = 0; i < values.length; i++) types[i] = this.type(values[i]);
+    return types;
   }
 
   /** The op that defines `value`, if it is a `def`. */
@@ -165,10 +167,17 @@ export class Ir extends Storage {
     }
   }
 
-  /** Whether any op of the module is such. */
-  holds(isSuch: (op: Op) => boolean): boolean {
+  /** The ops inside `root` that are of such a kind, in the order of `walk`. */
+  opsOfKind(root: Op, isSuch: (def: OpDef) => boolean): Op[] {
+    const ops: Op[] = [];
+    if (this.mayHold(isSuch)) this.walk(root, (op) => isSuch(this.def(op)) && ops.push(op));
+    return ops;
+  }
+
+  /** Whether any op inside `root` is such. */
+  holds(isSuch: (op: Op) => boolean, root = this.module): boolean {
     let found = false;
-    this.walk(this.module, (op) => {
+    this.walk(root, (op) => {
       found ||= isSuch(op);
     });
     return found;

@@ -1,6 +1,16 @@
 // Ops, values, uses, blocks, regions and edges as records in typed arrays, and the primitive edits that keep them linked.
 import type { Dict } from "./dict.ts";
-import { type Block, type Edge, grown, type Loc, type Op, type Region, type Use, type Value } from "./handles.ts";
+import {
+  type Block,
+  type Edge,
+  grown,
+  type Loc,
+  type Op,
+  type Region,
+  SideTable,
+  type Use,
+  type Value,
+} from "./handles.ts";
 import { internedById } from "./interned.ts";
 import { type OpDef, opDefById } from "./op-def.ts";
 import type { Type } from "./types.ts";
@@ -75,6 +85,9 @@ export class Storage {
   private regionData = new Int32Array(16 * RegionField.Size);
   private edgeData = new Int32Array(64 * EdgeField.Size);
   private readonly blockArgs: (readonly Value[])[] = [NO_VALUES];
+  /** The kinds of op that have been made, and a flag for each by its id. */
+  private readonly kinds: OpDef[] = [];
+  private readonly isKind = new SideTable<number>();
   private useLimit = 1;
   private regionLimit = 1;
   private edgeLimit = 1;
@@ -97,7 +110,7 @@ export class Storage {
     const at = op * OpField.Size;
     if (at + OpField.Size > this.opData.length) this.opData = grown(this.opData, at + OpField.Size);
     const data = this.opData;
-    data[at + OpField.Def] = def.id;
+    data[at + OpField.Def] = this.kindOf(def);
     data[at + OpField.Attrs] = attrs.id;
     data[at + OpField.Loc] = loc;
     data[at + OpField.Operands] = this.createUses(op, operands);
@@ -108,13 +121,23 @@ export class Storage {
     return op;
   }
 
+  private kindOf(def: OpDef): number {
+    if (!this.isKind.get(def.id)) this.isKind.set(def.id, this.kinds.push(def));
+    return def.id;
+  }
+
+  /** False if no op has ever been of such a kind, so that a pass need not look for one. */
+  mayHold(isSuch: (def: OpDef) => boolean): boolean {
+    return this.kinds.some(isSuch);
+  }
+
   def(op: Op): OpDef {
     return opDefById(this.opData[op * OpField.Size + OpField.Def]);
   }
 
   /** Turns the op into another with the same operands and results. */
   setDef(op: Op, def: OpDef): void {
-    this.opData[op * OpField.Size + OpField.Def] = def.id;
+    this.opData[op * OpField.Size + OpField.Def] = this.kindOf(def);
     this.noteShape(op, 0);
   }
 

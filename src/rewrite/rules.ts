@@ -3,7 +3,6 @@ import { Build, constantOpFor } from "../dialects/build.ts";
 import { isDead } from "../ir/effects.ts";
 import { fold, foldConstants } from "../ir/fold.ts";
 import { type Op, SideTable, type Value } from "../ir/handles.ts";
-import { intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
 
@@ -34,12 +33,14 @@ export class RuleSet {
   ) {}
 
   for(def: OpDef): readonly Rule[] {
-    return this.byDef.get(def) ?? intern(this.byDef, def, () => this.find(def));
+    return this.byDef.get(def) ?? this.find(def);
   }
 
   private find(def: OpDef): readonly Rule[] {
     const twin = this.twins ? def.spec.twin : undefined;
-    return this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
+    const rules = this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
+    this.byDef.set(def, rules);
+    return rules;
   }
 }
 
@@ -110,7 +111,7 @@ export class Rewriter extends Build {
   }
 
   erase(op: Op): void {
-    if (this.ir.regionCount(op)) this.ir.walk(op, (inner) => this.revisitOperands(inner));
+    if (this.ir.regionCount(op)) this.ir.walk(op, this.revisitOperands);
     this.revisitOperands(op);
     this.ir.erase(op);
   }
@@ -119,10 +120,10 @@ export class Rewriter extends Build {
     for (let use = this.ir.firstUse(value); use; use = this.ir.nextUse(use)) this.revisit(this.ir.user(use));
   }
 
-  private revisitOperands(op: Op): void {
+  private readonly revisitOperands = (op: Op): void => {
     const { ir } = this;
     for (let i = ir.operandCount(op) - 1; i >= 0; i--) this.revisit(ir.definingOp(ir.operand(op, i)));
-  }
+  };
 
   private visit(op: Op): void {
     const { ir } = this;

@@ -42,7 +42,11 @@ export function outcomesOf(ir: Ir, op: Op, possible: (value: Value) => Possible 
   const test = testOf(ir, op);
   const left = test && possible(ir.operand(op, 0));
   const right = left && possible(ir.operand(op, 1));
-  return test && left && right && union(left.map((a) => right.map((b) => test(a, b))));
+  return test && left && right && outcomes(test, left, right);
+}
+
+function outcomes(test: Test, left: Possible, right: Possible): Possible | undefined {
+  return union(left.map((a) => right.map((b) => test(a, b))));
 }
 
 export class Facts {

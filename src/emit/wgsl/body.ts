@@ -97,9 +97,13 @@ export class Body {
 
   /** WGSL evaluates an op on constants itself, and rejects what overflows. This gives it one operand that it cannot. */
   operands(op: Op): Expression[] {
-    const operands: Expression[] = [];
-    for (let i = 0, count = this.ir.operandCount(op); i < count; i++) operands.push(this.operand(op, i));
-    if (operands.length && operands.every((each) => each.isConstant)) operands[0] = this.named(operands[0]);
+    const operands = new Array<Expression>(this.ir.operandCount(op));
+    let areConstant = operands.length > 0;
+    for (let i = 0; i < operands.length; i++) {
+      operands[i] = this.operand(op, i);
+      areConstant &&= operands[i].isConstant;
+    }
+    if (areConstant) operands[0] = this.named(operands[0]);
     return operands;
   }
 

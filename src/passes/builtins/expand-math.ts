@@ -6,7 +6,7 @@ import { Build } from "../../dialects/build.ts";
 import * as math from "../../dialects/math/index.ts";
 import { type Dict, noAttrs } from "../../ir/dict.ts";
 import { foldConstants } from "../../ir/fold.ts";
-import type { Op, Value } from "../../ir/handles.ts";
+import type { Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { f32, f64, i32, scalarOf, type Type } from "../../ir/types.ts";
@@ -71,12 +71,8 @@ export const expandMath = definePass({
   options: { target: targetOption },
   approximates: (ir) => ir.holds((op) => ir.def(op) === math.sincos || ELEMENTARY.has(ir.def(op))),
   run({ ir, root }, { target }) {
-    const pending: Op[] = [];
     const b = new Expanding(ir, target, new Helpers(ir));
-    ir.walk(root, (op) => {
-      const def = ir.def(op);
-      if (def === math.sincos || EXACT.has(def) || ELEMENTARY.has(def)) pending.push(op);
-    });
+    const pending = ir.opsOfKind(root, (def) => def === math.sincos || EXACT.has(def) || ELEMENTARY.has(def));
     for (const op of pending) {
       if (ir.def(op) !== math.sincos && !b.formulaFor(ir.def(op), ir.operands(op), ir.attrs(op))) continue;
       const { scalar, width } = new Term(b, ir.operand(op, 0));

@@ -22,6 +22,11 @@ const OVERLOAD_SUFFIX = /(\.(v\d+)?(i\d+|b?f\d+|p\d+\w*))+$/;
 const patterns = new Map<string, RegExp>();
 const intrinsics = new Map<OpDef | string, Builtin | null>();
 
+function intrinsicFor(key: OpDef | string): Builtin | null {
+  const name = typeof key === "string" ? key.replace("llvm.", "llvm.intr.").replace(OVERLOAD_SUFFIX, "") : key.name;
+  return (name.startsWith("llvm.intr.") && llvmIntrinsics(name.slice("llvm.intr.".length))) || null;
+}
+
 export class Expander {
   readonly b: Build;
   private readonly scratches = new Map<Type, string>();
@@ -38,10 +43,7 @@ export class Expander {
     const def = this.ir.def(op);
     if (def.meanings || def.dialect !== "llvm") return false;
     const key = def === llvm.callIntrinsic ? this.ir.attrs(op).string("intrin")! : def;
-    const builtin = intern(intrinsics, key, () => {
-      const name = typeof key === "string" ? key.replace("llvm.", "llvm.intr.").replace(OVERLOAD_SUFFIX, "") : key.name;
-      return (name.startsWith("llvm.intr.") && llvmIntrinsics(name.slice("llvm.intr.".length))) || null;
-    });
+    const builtin = intern(intrinsics, key, intrinsicFor);
     return !!builtin && this.expand(op, builtin, llvm.unbundledOperands(this.ir, op));
   }
 

@@ -30,6 +30,8 @@ export const lowerBuiltins = definePass({
   run: ({ ir, root }, { target }) => new Lowering(ir, root, target).run(),
 });
 
+const resolved = new Map<string, Resolved>();
+
 function resolve(symbol: string): Resolved {
   const demangled = demangle(symbol);
   if (!demangled) return { builtin: plainBuiltins(symbol) };
@@ -39,7 +41,6 @@ function resolve(symbol: string): Resolved {
 class Lowering {
   private readonly expander: Expander;
   private readonly symbols: Map<string, Op>;
-  private readonly resolved = new Map<string, Resolved>();
 
   constructor(
     private readonly ir: Ir,
@@ -73,7 +74,7 @@ class Lowering {
       expander.b.before(op).op(llvm.trap);
       return void ir.erase(op);
     }
-    const { builtin, parameters } = intern(this.resolved, name, () => resolve(name));
+    const { builtin, parameters } = intern(resolved, name, resolve);
     if (builtin) expander.expand(op, builtin, llvm.unbundledOperands(ir, op), parameters);
   }
 

@@ -103,6 +103,13 @@ class Splitter implements Conversion {
     return special ?? (isLaneWise(def) && this.ir.resultType(op).kind === "vector" ? laneWise : undefined);
   }
 
+  private hasOddPosition(op: Op): boolean {
+    const { ir, legality } = this;
+    return vector
+      .positionOf(ir, op)
+      .some((at) => (typeof at === "number" ? at < 0 : !legality.stores(ir.type(sourceOfIndex(ir, at.dynamic)))));
+  }
+
   /** For an op whose types are all legal. */
   private lacksForm(op: Op, def: OpDef): boolean {
     const { ir, legality } = this;
@@ -112,11 +119,7 @@ class Splitter implements Conversion {
     if (def === llvm.bitcast || def === vector.bitcast) {
       return !legality.stores(ir.operandType(op, 0)) || !legality.stores(ir.resultType(op));
     }
-    if (def === vector.extract || def === vector.insert) {
-      const isOdd = (at: ReturnType<typeof vector.positionOf>[number]): boolean =>
-        typeof at === "number" ? at < 0 : !legality.stores(ir.type(sourceOfIndex(ir, at.dynamic)));
-      return vector.positionOf(ir, op).some(isOdd);
-    }
+    if (def === vector.extract || def === vector.insert) return this.hasOddPosition(op);
     if (def.dialect === "vector" && VECTOR_SPLITTINGS.has(def)) {
       return def !== vector.shuffle && def !== vector.broadcast && def !== vector.fromElements;
     }

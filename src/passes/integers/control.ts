@@ -58,7 +58,7 @@ function forToWhile(build: Build, op: Op): void {
 /** An `scf.for` counts in one value, so one whose counter is emulated becomes an `scf.while` first. */
 export function openCountedLoops(integers: Integers, root: Op): void {
   const { ir } = integers;
-  const loops: Op[] = [];
-  ir.walk(root, (op) => ir.def(op) === scf.forOp && integers.isEmulated(ir.operandType(op, 0)) && loops.push(op));
-  for (const loop of loops) forToWhile(integers.build, loop);
+  for (const loop of ir.opsOfKind(root, (def) => def === scf.forOp)) {
+    if (integers.isEmulated(ir.operandType(loop, 0))) forToWhile(integers.build, loop);
+  }
 }

@@ -77,17 +77,16 @@ const translated = new Map<OpDef, Map<Dict, Dict>>();
 function rename(ir: Ir, op: Op, def: OpDef): void {
   const old = ir.attrs(op);
   ir.setDef(op, def);
-  if (old === noAttrs) return;
-  const attrs = intern(
-    intern(translated, def, () => new Map()),
-    old,
-    () =>
-      old
-        .with("overflowFlags", sameFlags(overflow, old.get("overflowFlags")))
-        .with("fastmath", sameFlags(fastMath, old.get("fastmathFlags")))
-        .filter((name) => def.attrs.has(name)),
-  );
-  ir.setAttrs(op, attrs);
+  if (old !== noAttrs) ir.setAttrs(op, translated.get(def)?.get(old) ?? translate(old, def));
+}
+
+function translate(old: Dict, def: OpDef): Dict {
+  const attrs = old
+    .with("overflowFlags", sameFlags(overflow, old.get("overflowFlags")))
+    .with("fastmath", sameFlags(fastMath, old.get("fastmathFlags")))
+    .filter((name) => def.attrs.has(name));
+  intern(translated, def, () => new Map()).set(old, attrs);
+  return attrs;
 }
 
 const becomes =

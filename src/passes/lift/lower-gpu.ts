@@ -26,22 +26,16 @@ export const lowerGpu = definePass({
   summary: "Turns gpu ops, memrefs and indices into nc ops, pointers and integers",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
+    if (!ir.mayHold((def) => def.dialect !== "llvm" && def.dialect !== "builtin")) return;
     keepDeviceCode(ir, root);
     const context: Context = { b: new Build(ir), layout: dataLayoutOf(ir, root), target };
     for (const symbol of ir.def(root).has(Trait.Function) ? [root] : ir.ops(ir.body(root))) {
       if (!ir.def(symbol).has(Trait.Function)) lowerOp(context, symbol, []);
-      else if (ir.def(symbol) !== llvm.func || hasForeignOps(context, symbol)) lowerFunction(context, symbol);
+      else if (ir.def(symbol) !== llvm.func || ir.holds((op) => ir.def(op).dialect !== "llvm", symbol))
+        lowerFunction(context, symbol);
     }
   },
 });
-
-function hasForeignOps({ b: { ir } }: Context, op: Op): boolean {
-  let found = false;
-  ir.walk(op, (inner) => {
-    found ||= ir.def(inner).dialect !== "llvm";
-  });
-  return found;
-}
 
 function lowerOp(context: Context, op: Op, types: readonly Type[]): void {
   const lowering = LOWERINGS.get(context.b.ir.def(op));

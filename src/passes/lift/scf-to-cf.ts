@@ -21,10 +21,8 @@ const LOWERINGS = new Map<OpDef, Lowering>([
 ]);
 
 export function lowerStructured(ir: Ir, func: Op): void {
-  const structured: Op[] = [];
-  ir.walk(func, (op) => {
-    if (LOWERINGS.has(ir.def(op))) structured.push(op);
-  });
+  const structured = ir.opsOfKind(func, (def) => LOWERINGS.has(def));
+  if (!structured.length) return;
   const b = new Build(ir, false);
   // From last to first, a split moves each op at most once, and inner ops are gone before their parents.
   for (const op of structured.reverse()) {

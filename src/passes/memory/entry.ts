@@ -85,7 +85,7 @@ export class Entry {
   private copy(root: Root): void {
     const { memory } = this;
     const { build } = memory;
-    const passed = this.table.add(root.symbol, { ...root });
+    const passed = this.table.add(root.symbol, root);
     passed.holdsFloats = root.element !== i32;
     root.space = "private";
     root.placement = undefined;

@@ -11,6 +11,8 @@ import { type Image, imageOf, relocate, wordsOf } from "./initializers.ts";
 import { parameterName } from "./parameters.ts";
 import { MAX_ROOT_BYTES, Root, type RootSpec } from "./roots.ts";
 
+const PARAMETER_SPACES = { buffer: "storage", local: "workgroup", scalar: "uniform" } as const;
+
 const quoted = (name: string): string => `'${fromByteString(name)}'`;
 
 export class RootTable {
@@ -48,7 +50,7 @@ export class RootTable {
       this.taken.set(name, this.taken.get(name)! + 1);
     }
     this.taken.set(symbol, 1);
-    const root = new Root({ ...spec, symbol });
+    const root = new Root(spec, symbol);
     this.all.push(root);
     return root;
   }
@@ -62,28 +64,29 @@ export class RootTable {
     const { ir } = this;
     this.own = new Map();
     const parameters = recordedParameters(ir, func);
+    const [owner, uniforms] = [symbolName(ir, func), parameters && uniformBinding(parameters)];
     return ir.args(ir.body(func)).map((arg, position) => {
       if (ir.type(arg).kind !== "pointer") return undefined;
       const parameter = parameters?.[position];
       const name = parameter?.name ?? parameterName(ir, func, position);
-      const place = { owner: symbolName(ir, func), parameter: position };
-      const common = { origin: func, description: `parameter ${quoted(name)}` };
-      switch (parameter?.kind) {
-        case "buffer":
-          return this.add(name, { ...common, space: "storage", placement: { ...place, binding: parameter.binding } });
-        case "local":
-          return this.add(name, {
-            ...common,
-            space: "workgroup",
-            placement: { ...place, constantId: parameter.constantId },
-          });
-        case "scalar": {
-          const placement = { ...place, binding: uniformBinding(parameters!), offset: parameter.offset };
-          return this.add(name, { ...common, space: "uniform", placement, size: parameter.size, isByValue: true });
-        }
-        default:
-          return this.add(name, { ...common, space: "parameter", placement: place, ...this.pointee(func, position) });
-      }
+      const scalar = parameter?.kind === "scalar" ? parameter : undefined;
+      const { size, isByValue } = parameter
+        ? { size: scalar?.size, isByValue: !!scalar }
+        : this.pointee(func, position);
+      return this.add(name, {
+        space: parameter ? PARAMETER_SPACES[parameter.kind] : "parameter",
+        origin: func,
+        description: `parameter ${quoted(name)}`,
+        size,
+        isByValue,
+        placement: {
+          owner,
+          parameter: position,
+          binding: parameter?.kind === "buffer" ? parameter.binding : scalar && uniforms,
+          offset: scalar?.offset,
+          constantId: parameter?.kind === "local" ? parameter.constantId : undefined,
+        },
+      });
     });
   }
 

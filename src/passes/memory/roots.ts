@@ -31,7 +31,6 @@ export interface RootSpec {
   readonly origin: Op;
   /** Completes "the pointer comes from …", and is the subject of other messages. */
   readonly description: string;
-  readonly symbol?: string;
   readonly size?: number;
   readonly placement?: Placement;
   /** A parameter that is the function's own copy. */
@@ -42,7 +41,6 @@ export class Root {
   space: Space;
   readonly origin: Op;
   readonly description: string;
-  readonly symbol: string;
   readonly isByValue: boolean;
   placement: Placement | undefined;
   /** In bytes, where it is known before a launch. */
@@ -63,11 +61,13 @@ export class Root {
   atomic = false;
   isAccessed = false;
 
-  constructor(spec: RootSpec) {
+  constructor(
+    spec: RootSpec,
+    readonly symbol = "",
+  ) {
     this.space = spec.space;
     this.origin = spec.origin;
     this.description = spec.description;
-    this.symbol = spec.symbol ?? "";
     this.isByValue = spec.isByValue ?? false;
     this.size = spec.size;
     this.placement = spec.placement;
@@ -94,7 +94,7 @@ export function declareMemory(build: Builder, root: Root): void {
   const count = (value: number | undefined) => (value === undefined ? undefined : intAttr(i32, value));
   const length = root.size === undefined ? undefined : Math.max(1, wordsIn(root.size));
   // In the order of their names, which is how a dictionary grows fastest.
-const attrs = dict({
+  const attrs = dict({
     atomic: root.atomic ? unitAttr : undefined,
     binding: count(placement?.binding),
     constant_id: count(placement?.constantId),
@@ -107,7 +107,7 @@ const attrs = dict({
     space: nc.space.of(space),
     sym_name: stringAttr(root.symbol),
     written: root.written ? unitAttr : undefined,
-});
-build.loc = build.ir.loc(root.origin);
+  });
+  build.loc = build.ir.loc(root.origin);
   build.op(nc.memory, [], [], attrs);
 }

@@ -40,17 +40,11 @@ export interface Scope {
 export function forEachScope({ ir, root }: PassContext, visit: (scope: Scope, slotOps: Op[]) => void): void {
   attachSlotModels();
   const [build, transfers] = [new Build(ir, false), new Set<Op>()];
-  let found: Op[] = [];
-  const collect = (op: Op): void => {
-    const def = ir.def(op);
-    if (def.has(Trait.Allocates) && slots.of(def)) found.push(op);
-  };
   for (const func of functionsIn(ir, root)) {
-    ir.walk(func, collect);
+    const found = ir.opsOfKind(func, (def) => def.has(Trait.Allocates) && !!slots.of(def));
     if (!found.length) continue;
     const [ops, layout] = [vocabularyFor(ir.def(func), build), dataLayoutOf(ir, func)];
     visit({ ir, func, layout, ops, bytes: new Bytes(ops, layout), transfers }, found);
-    found = [];
   }
 }
 

@@ -13,6 +13,9 @@ import { vectorRules } from "./vector-rules.ts";
 const RULES = new RuleSet([...arithRules, ...vectorRules, ...branchRules, ...regionRules]);
 const ROUNDS = 10;
 
+/** Where the handles of ops had got to when the pass last ran. */
+const opLimits = new WeakMap<Ir, number>();
+
 export const canonicalize = definePass({
   name: "canonicalize",
   summary: "Folds constants, applies identities and removes dead code",
@@ -20,15 +23,20 @@ export const canonicalize = definePass({
     "region-simplify": choiceOption("Removes dead block arguments", ["disabled", "normal", "aggressive"], "normal"),
     "max-iterations": integerOption("Rounds of rules and pruning for each function", ROUNDS),
     "top-down": booleanOption("Taken for mlir-opt's sake; ops are always visited top down", true),
+    "only-grown": booleanOption("Leaves the functions that have gained no op since this pass last ran", false),
     "test-convergence": booleanOption("Taken for mlir-opt's sake", false),
   },
   run({ ir, root }, options) {
     const rounds = options["max-iterations"];
-    simplify(ir, root, rounds > 0 ? rounds : Number.POSITIVE_INFINITY, options["region-simplify"] !== "disabled");
+    const firstNew = options["only-grown"] ? (opLimits.get(ir) ?? 0) : 0;
+    const pruning = options["region-simplify"] !== "disabled";
+    simplify(ir, root, rounds > 0 ? rounds : Number.POSITIVE_INFINITY, pruning, firstNew);
+    if (root === ir.module) opLimits.set(ir, ir.opLimit);
   },
 });
 
-export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true): void {
+/** Leaves each function whose ops are all older than `firstNew`. */
+export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true, firstNew = 0): void {
   const rewriter = new Rewriter(ir, RULES, { fold: true });
   const pruner = new Pruner(rewriter);
   const visit = (scope: Op): void => {
@@ -44,13 +52,13 @@ export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true): voi
     enter(scope);
     ir.walk(scope, (op) => {
       if (ir.def(op).has(Trait.Isolated)) {
-        visit(op);
+        if (!firstNew || ir.holds((inner) => inner >= firstNew, op)) visit(op);
         return "skip";
       }
       if (ir.regionCount(op)) enter(op);
       return void ops.push(op);
     });
-    for (const op of ops.reverse()) rewriter.revisit(op);
+    for (let op = ops.pop(); op; op = ops.pop()) rewriter.revisit(op);
     rewriter.drain();
     for (let round = 0; round < rounds; round++) {
       for (const region of branching) {

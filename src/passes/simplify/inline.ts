@@ -20,7 +20,7 @@ export const inline = definePass({
     "only-trapping": booleanOption("Leaves the functions in which no trap or assertion can be reached", false),
   },
   run({ ir, root }, options) {
-    if (options["only-trapping"] && !ir.holds((op) => mayStop(ir.def(op)))) return;
+    if (options["only-trapping"] && !ir.mayHold(mayStop)) return;
     const tables = ir.def(root).has(Trait.SymbolTable) ? [root] : [];
     ir.walk(root, (op) => (ir.def(op).has(Trait.SymbolTable) ? tables.push(op) : "skip"));
     for (const table of tables) new Inliner(ir, table, options.all, options["only-trapping"]).run();

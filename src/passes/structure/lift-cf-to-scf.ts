@@ -4,7 +4,7 @@ import * as func from "../../dialects/func/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import * as ub from "../../dialects/ub/index.ts";
 import { functionsIn, signatureOf } from "../../ir/functions.ts";
-import type { Op, Region } from "../../ir/handles.ts";
+import type { Region } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { definePass } from "../pass.ts";
 import { type Exit, Structurer } from "./structurer.ts";
@@ -18,9 +18,7 @@ export const liftCfToScf = definePass({
   run({ ir, root }) {
     for (const op of functionsIn(ir, root)) {
       if (ir.def(op) !== func.func) continue;
-      const nested: Op[] = [];
-      ir.walk(op, (inner) => ir.def(inner) === scf.executeRegion && nested.push(inner));
-      for (const inner of nested)
+      for (const inner of ir.opsOfKind(op, (def) => def === scf.executeRegion))
         structure(ir, ir.region(inner), { def: scf.yieldOp, types: ir.types(ir.results(inner)) });
       structure(ir, ir.region(op), { def: func.returnOp, types: signatureOf(ir, op).results });
     }

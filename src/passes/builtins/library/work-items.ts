@@ -49,8 +49,10 @@ export function subgroupCount(place: Place): Term {
 function along(query: Query): Builtin {
   return builtin("i>i", (call, dimension) => {
     const known = call.b.ir.constantBits(dimension.value);
+    if (known !== undefined && known < DIMENSIONS.length) return workItem(call, query, Number(known), call.result);
     const beyond = Term.constant(call.b, call.result, /size|count/.test(query) ? 1 : 0);
-    return DIMENSIONS.filter((each) => known === undefined || Number(known) === each).reduce(
+    if (known !== undefined) return beyond;
+    return DIMENSIONS.reduce(
       (other, each) => other.unless(dimension.eq(each), workItem(call, query, each, call.result)),
       beyond,
     );
