@@ -124,7 +124,10 @@ export class Accesses {
 
   private storedPointer(op: Op, pointer: Value, address: Address): Value {
     const outside = address.roots.find((root) => root.space === "storage" || root.space === "parameter");
-    if (outside && !this.ir.definedBy(pointer, llvm.zero) && !this.ir.isUndefined(pointer)) {
+    const mayBeOwn =
+      this.pointers.isRecalled(llvm.accessedPointer(this.ir, op)) &&
+      address.roots.some((root) => root.space === "private");
+    if (outside && !mayBeOwn && !this.ir.definedBy(pointer, llvm.zero) && !this.ir.isUndefined(pointer)) {
       const problem = `a pointer is stored in a buffer, ${outside.description}, but a shader's pointers have no addresses`;
       this.ir.fail(op, `${problem}; store an index in its place`);
     }

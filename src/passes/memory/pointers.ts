@@ -41,6 +41,11 @@ export class Pointers {
     return this.ir.fail(op, `${problem}; ${advice}`, [this.ir.note(lost.origin, "the pointer comes from here")]);
   }
 
+  /** Whether its roots may include some that it only shares a variable with. */
+  isRecalled(pointer: Value): boolean {
+    return this.trace.of(pointer).isRecalled;
+  }
+
   /** What has no entry is the start of its root, or else undefined. */
   private addressOf(pointer: Value): Address {
     const known = this.addresses.get(pointer);

@@ -23,6 +23,8 @@ export class Facts {
   unit = WORD;
   /** A foreign root whose bytes may have been copied here. */
   foreign: Root | undefined = undefined;
+  /** It may have been loaded, and so has the roots of all that is kept in the same variable. */
+  isRecalled = false;
   readonly flows: { readonly to: Facts; readonly unit: number }[] = [];
   /** Each is told of every root, once. */
   readonly watchers: ((root: Root) => void)[] = [];
@@ -141,6 +143,7 @@ export class Trace {
         return void from(0, 1);
       case llvm.load:
         this.decoders.push(op);
+        this.of(result).isRecalled = true;
         return void this.followLoad(op);
       default:
         if (!def.has(Trait.Undefined)) this.seed(result, table.untraced(op, `this '${def.name}'`));
@@ -149,9 +152,10 @@ export class Trace {
 
   private followLoad(load: Op): void {
     const { ir } = this;
-    const loaded = this.of(ir.result(load));
+    const [loaded, address] = [this.of(ir.result(load)), this.of(ir.operand(load, 0))];
     this.watch(ir.operand(load, 0), (root) => {
-      if (isForeign(root) && ir.resultType(load).kind === "pointer") {
+      // A recalled address may only seem to point there. If nothing else gives a pointer, `complete` finds that out.
+      if (isForeign(root) && ir.resultType(load).kind === "pointer" && !address.isRecalled) {
         this.merge(loaded, [this.table.untraced(load, `the contents of ${root.description}`)], WORD);
       } else this.flow(this.of(root), loaded);
     });
@@ -190,6 +194,7 @@ export class Trace {
   }
 
   private pass(from: Facts, to: Facts, unit: number): void {
+    to.isRecalled ||= from.isRecalled;
     this.merge(to, from.roots, from.roots.length ? Math.min(unit, from.unit) : WORD, from.foreign);
   }
 
