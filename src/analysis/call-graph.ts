@@ -29,10 +29,10 @@ export class CallGraph {
     for (const symbol of this.symbols.values()) {
       if (!ir.def(symbol).has(Trait.Function) || isDeclaration(ir, symbol)) continue;
       const callees: Op[] = [];
-      ir.walk(symbol, (op) => {
+      for (const op of ir.opsWith(symbol, Trait.Call)) {
         const callee = this.calleeOf(op);
         if (callee) callees.push(callee);
-      });
+      }
       this.nodes.set(symbol, { callees, number: 0, low: 0, next: 0 });
     }
     this.findCycles();

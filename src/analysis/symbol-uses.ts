@@ -28,11 +28,12 @@ function namesIn(param: Param): readonly string[] {
   }
 }
 
+const isPlain = ({ kind }: Attr): boolean => kind === "int" || kind === "enum" || kind === "float";
+
 /** The names in the op's own attributes. Each part of a nested reference counts. */
 export function symbolsNamedBy(ir: Ir, op: Op): readonly string[] {
   const attrs = ir.attrs(op);
-  // Most ops have no attributes or are numbers, of which there are too many to remember.
-  return !attrs.size || (attrs.size === 1 && attrs.value?.kind === "int") ? NONE : namesIn(attrs);
+  return attrs.values.every(isPlain) ? NONE : namesIn(attrs);
 }
 
 export function isPrivate(ir: Ir, symbol: Op): boolean {

@@ -54,22 +54,24 @@ export class Constants implements Context {
   /** Says what `@name` stands for, where that is not its own address. It fails if there is no such symbol. */
   resolve: (name: string, at: number) => Constant | undefined = () => undefined;
   private readonly table = new Map<string | IntAttr | FloatAttr, Constant>();
-  private readonly integers = new Map<Type, Map<number, Constant>>();
 
   constructor(readonly p: Reader) {}
 
-  private interned(key: string | IntAttr | FloatAttr, type: Type, form: Form): Constant {
+  private interned(key: string, type: Type, form: Form): Constant {
     return intern(this.table, key, () => ({ id: this.table.size + 1, type, ...form }));
   }
 
   private scalar(type: Type, bits: Bits): Constant {
     const attr = scalarAttr(type, bits);
-    return this.interned(attr, type, { form: "scalar", attr });
+    const known = this.table.get(attr);
+    if (known) return known;
+    const constant: Constant = { id: this.table.size + 1, type, form: "scalar", attr };
+    this.table.set(attr, constant);
+    return constant;
   }
 
   integer(type: Type, value: number): Constant {
-    const known = this.integers.get(type) ?? intern(this.integers, type, () => new Map<number, Constant>());
-    return known.get(value) ?? intern(known, value, () => this.scalar(type, intAttr(type, value).bits));
+    return this.scalar(type, toBits(value, widthOf(type)));
   }
 
   filled(form: "zero" | "undef" | "poison", type: Type): Constant {

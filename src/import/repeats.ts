@@ -31,6 +31,7 @@ export class Repeats {
   private readonly typeNames = new SideTable<Local>();
   // The line last scanned: the number of its text without names, its end, and its names with their places.
   private shape = 0;
+  private isNew = false;
   private end = 0;
   private nameCount = 0;
   private readonly names = new Int32Array(LONGEST_LINE);
@@ -44,7 +45,8 @@ export class Repeats {
   /** The pattern for the instruction that comes next, if an earlier one was like it. */
   find(): Pattern | undefined {
     this.shape = this.scan();
-    if (this.shape === this.patterns.length) this.patterns.push(undefined);
+    this.isNew = this.shape === this.patterns.length;
+    if (this.isNew) this.patterns.push(undefined);
     return this.patterns[this.shape];
   }
 
@@ -101,9 +103,13 @@ export class Repeats {
 
   /** Remembers the line that `find` did not match, now that it is read, if it gave one op whose operands are its names. */
   learn(): void {
+    // Many lines never come again, for their constants.
+    if (this.shape && !this.isNew) this.remember();
+  }
+
+  private remember(): void {
     const { p, ir, op, operands } = this.body;
-    if (!this.shape || !op || !operands || ir.def(op).has(Trait.Terminator) || p.end > this.end || p.at < this.end)
-      return;
+    if (!op || !operands || ir.def(op).has(Trait.Terminator) || p.end > this.end || p.at < this.end) return;
     const locals = operands.filter((operand) => typeof operand !== "object");
     if (locals.length !== this.nameCount || locals.some((value, i) => value !== this.body.lookup(this.names[i])))
       return;

@@ -13,6 +13,8 @@ export class Dict extends Interned {
   private longerNames: readonly string[] | undefined = undefined;
   /** The next in the trie that differs only in the name of its last entry. */
   private sibling: Dict | undefined = undefined;
+  /** What `with` last gave for a change that was not at the end. */
+  private latestEdit: Dict | undefined = undefined;
 
   /** `names` is sorted. */
   constructor(
@@ -80,13 +82,16 @@ export class Dict extends Interned {
   /** The dictionary with that entry set, or removed if `attr` is undefined. */
   with(name: string, attr: Attr | undefined): Dict {
     const { names, values } = this;
-    if (!attr && !this.has(name)) return this;
     if (attr && (!names.length || names[names.length - 1] < name)) return this.append(name, attr);
+    if (this.get(name) === attr) return this;
+    // It differs from this one in one entry, so if that is the one wanted, it is the answer.
+    if (this.latestEdit && this.latestEdit.get(name) === attr) return this.latestEdit;
     let result = noAttrs;
     let i = 0;
     for (; names[i] < name; i++) result = result.append(names[i], values[i]);
     if (attr) result = result.append(name, attr);
     for (i += Number(names[i] === name); i < names.length; i++) result = result.append(names[i], values[i]);
+    this.latestEdit = result;
     return result;
   }
 

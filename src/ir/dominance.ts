@@ -1,17 +1,20 @@
 // Block order and dominators within one region. The verifier needs them, so they live beside the storage.
-import type { Block, Region } from "./handles.ts";
+import { type Block, type Region, SideTable } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 
 interface Search {
-  /** The reachable blocks in the order first met, with the index there of each and of the one it was met from. */
+  /** The reachable blocks in the order first met, with the index there of the one that each was met from. */
   readonly preorder: Block[];
-  readonly numbers: Map<Block, number>;
   readonly parents: number[];
   readonly postorder: Block[];
 }
 
+/** Where each block stands in the preorder of the latest search that met it. It is never cleared, so check an entry. */
+const places = new SideTable<Block>();
+
 function depthFirst(ir: Ir, entry: Block): Search {
-  const search: Search = { preorder: [entry], numbers: new Map().set(entry, 0), parents: [0], postorder: [] };
+  const search: Search = { preorder: [entry], parents: [0], postorder: [] };
+  places.set(entry, 0);
   const edgesOf = (block: Block): number => ir.edgeCount(ir.lastOp(block) ?? (0 as never));
   // Edges are followed last to first, so that the reverse post-order keeps the order of the source.
   const remaining = [edgesOf(entry)];
@@ -23,11 +26,12 @@ function depthFirst(ir: Ir, entry: Block): Search {
       continue;
     }
     const target = ir.target(ir.edge(ir.lastOp(block)!, --remaining[current]));
-    if (search.numbers.has(target)) continue;
+    const place = places.get(target);
+    if (place < search.preorder.length && search.preorder[place] === target) continue;
     search.parents.push(current);
     remaining.push(edgesOf(target));
     current = search.preorder.push(target) - 1;
-    search.numbers.set(target, current);
+    places.set(target, current);
   }
   return search;
 }
@@ -54,6 +58,7 @@ export class DominatorTree {
   /** The reachable blocks in reverse post-order. */
   readonly order: readonly Block[];
   private readonly search: Search;
+  private readonly numbers = new Map<Block, number>();
   private readonly dominators: number[];
   /** Each block's place in a pre-order walk of the tree, and the size of its subtree. */
   private readonly starts: number[];
@@ -64,7 +69,8 @@ export class DominatorTree {
   constructor(ir: Ir, region: Region) {
     this.search = depthFirst(ir, ir.firstBlock(region)!);
     this.order = this.search.postorder.reverse();
-    this.dominators = immediateDominators(ir, this.search);
+    for (const block of this.search.preorder) this.numbers.set(block, this.numbers.size);
+    this.dominators = immediateDominators(ir, this.search, this.numbers);
     const count = this.order.length;
     this.sizes = new Array(count).fill(1);
     for (let i = count - 1; i > 0; i--) this.sizes[this.dominators[i]] += this.sizes[i];
@@ -78,18 +84,18 @@ export class DominatorTree {
   }
 
   isReachable(block: Block): boolean {
-    return this.search.numbers.has(block);
+    return this.numbers.has(block);
   }
 
   /** Undefined for the entry and for unreachable blocks. */
   immediateDominator(block: Block): Block | undefined {
-    const number = this.search.numbers.get(block);
+    const number = this.numbers.get(block);
     return number ? this.search.preorder[this.dominators[number]] : undefined;
   }
 
   /** The blocks that a reachable block immediately dominates, in reverse post-order. */
   children(block: Block): readonly Block[] {
-    const { numbers } = this.search;
+    const { numbers } = this;
     if (!this.childLists) {
       this.childLists = this.order.map(() => []);
       for (const each of this.order.slice(1)) this.childLists[this.dominators[numbers.get(each)!]].push(each);
@@ -99,15 +105,15 @@ export class DominatorTree {
 
   /** A block dominates itself, and every block dominates an unreachable one. */
   dominates(a: Block, b: Block): boolean {
-    const above = this.search.numbers.get(a);
-    const below = this.search.numbers.get(b);
+    const above = this.numbers.get(a);
+    const below = this.numbers.get(b);
     if (above === undefined || below === undefined) return below === undefined;
     const distance = this.starts[below] - this.starts[above];
     return distance >= 0 && distance < this.sizes[above];
   }
 }
 
-function immediateDominators(ir: Ir, { preorder, numbers, parents }: Search): number[] {
+function immediateDominators(ir: Ir, { preorder, parents }: Search, numbers: ReadonlyMap<Block, number>): number[] {
   const semi = preorder.map((_, i) => i);
   const lowest = semi.slice();
   const ancestors = parents.slice();

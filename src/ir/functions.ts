@@ -33,6 +33,15 @@ export function functionsIn(ir: Ir, root: Op): Op[] {
   return functions;
 }
 
+/** False if no value of a module, and nothing that it declares, has such a type. A function is not worth the search. */
+export function mayHoldType(ir: Ir, root: Op, isSuch: (type: Type) => boolean): boolean {
+  if (root !== ir.module || ir.valueTypes().some(isSuch)) return true;
+  return ir.opsWith(root, Trait.Function).some((func) => {
+    const { inputs, results } = signatureOf(ir, func);
+    return inputs.some(isSuch) || results.some(isSuch);
+  });
+}
+
 export function isDeclaration(ir: Ir, func: Op): boolean {
   return !ir.firstBlock(ir.region(func));
 }

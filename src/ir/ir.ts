@@ -167,6 +167,19 @@ export class Ir extends Storage {
     }
   }
 
+  /** The ops inside `root` that have any of these traits, in the order of `walk`, which is slower. */
+  opsWith(root: Op, traits: number, found: Op[] = []): Op[] {
+    for (let i = 0, count = this.regionCount(root); i < count; i++) {
+      for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
+        for (let op = this.firstOp(block); op; op = this.nextOp(op)) {
+          if (this.def(op).has(traits)) found.push(op);
+          if (this.regionCount(op)) this.opsWith(op, traits, found);
+        }
+      }
+    }
+    return found;
+  }
+
   /** The ops inside `root` that are of such a kind, in the order of `walk`. */
   opsOfKind(root: Op, isSuch: (def: OpDef) => boolean): Op[] {
     const ops: Op[] = [];

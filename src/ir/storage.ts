@@ -291,6 +291,16 @@ export class Storage {
     return this.valueData[value * ValueField.Size + ValueField.Type];
   }
 
+  /** The types of all values, and perhaps of some that have gone. */
+  valueTypes(): Type[] {
+    const isMet = new SideTable<number>();
+    const types: Type[] = [];
+    for (let value = 1 as Value; value < this.valueLimit; value++) {
+      if (!isMet.get(this.typeId(value))) isMet.set(this.typeId(value), types.push(this.type(value)));
+    }
+    return types;
+  }
+
   setType(value: Value, type: Type): void {
     this.valueData[value * ValueField.Size + ValueField.Type] = type.id;
     const definer = this.definingOp(value);

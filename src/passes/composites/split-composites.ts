@@ -2,12 +2,14 @@
 //
 // Shader targets keep none. OpenCL keeps those whose scalars it has, except in an op that has no form for them: there
 // the value is taken apart, and the result is put together again.
+
 import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
+import { mayHoldType } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
@@ -27,6 +29,7 @@ export const splitComposites = definePass({
   summary: "Splits the aggregates and vectors that the target lacks into their scalars",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
+    if (!mayHoldType(ir, root, isComposite)) return;
     const legality = legalityOf(target, dataLayoutOf(ir, root));
     // A global's initializer is data, and stays as it is.
     const visit = (op: Op): "skip" | undefined => {

@@ -1,4 +1,5 @@
 // Turns each float of a format that the target lacks into the integer of its bits, and computes on those.
+
 import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
@@ -6,6 +7,7 @@ import * as math from "../../dialects/math/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { noAttrs } from "../../ir/dict.ts";
+import { mayHoldType } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
@@ -20,6 +22,9 @@ import { formatOf, roundingOf } from "./support.ts";
 
 const bitsType = (type: Type): Type => intType(widthOf(type));
 
+const MAY_BE_INEXACT = [math.fma, arith.remf, arith.scalingExtf, arith.scalingTruncf, arith.extf, arith.truncf];
+const mayBeInexact = (def: OpDef): boolean => MAY_BE_INEXACT.includes(def);
+
 class FloatEmulation implements Conversion {
   private readonly helpers: Helpers;
 
@@ -30,7 +35,7 @@ class FloatEmulation implements Conversion {
     this.helpers = new Helpers(ir);
   }
 
-  private isEmulated(type: Type): boolean {
+  isEmulated(type: Type): boolean {
     const format = formatOf(type);
     return format !== undefined && !this.target.floatFormats.includes(format.name);
   }
@@ -45,13 +50,13 @@ class FloatEmulation implements Conversion {
   also(op: Op): boolean {
     const { ir } = this;
     const def = ir.def(op);
+    if (!mayBeInexact(def)) return false;
     const isShader = this.target.addressing === "logical";
     // Shaders need not fuse, and take a remainder as x - y * trunc(x / y).
     if (def === math.fma || def === arith.remf) return isShader;
     if (def === arith.scalingExtf || def === arith.scalingTruncf) return true;
     // They may also round to f16 in any direction, and flush its subnormals.
     if (def === arith.extf) return isShader && ir.operandType(op, 0) === f16;
-    if (def !== arith.truncf) return false;
     return roundingOf(ir.attrs(op)) !== "to_nearest_even" || (isShader && ir.resultType(op) === f16);
   }
 
@@ -134,6 +139,8 @@ export const emulateFloats = definePass({
   summary: "Computes on the bits of float formats that the target lacks",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    convertTypes(ir, root, new FloatEmulation(ir, target));
+    const emulation = new FloatEmulation(ir, target);
+    if (ir.mayHold(mayBeInexact) || mayHoldType(ir, root, (type) => emulation.isEmulated(type)))
+      convertTypes(ir, root, emulation);
   },
 });

@@ -125,18 +125,22 @@ const liftCall: Lifting = ({ ir }, op) => {
 
 function becomeConstant(ir: Ir, op: Op, value: Attr): void {
   ir.setDef(op, arith.constant);
-  ir.setAttrs(op, noAttrs.with("value", value));
+  if (ir.attrs(op).value !== value || ir.attrs(op).size > 1) ir.setAttrs(op, noAttrs.with("value", value));
 }
 
 const liftConstant: Lifting = ({ ir }, op) => {
-  const [value, type] = [ir.attr(op, "value")!, ir.resultType(op)];
-  if (!isNumeric(type)) return;
-  if (typeOfAttr(value) === type) return becomeConstant(ir, op, value);
+  const value = ir.attrs(op).value!;
+  const type = ir.resultType(op);
+  if (isNumeric(type)) becomeConstant(ir, op, typeOfAttr(value) === type ? value : readAs(ir, op, value, type));
+};
+
+/** An llvm constant may hold an attribute of another type than its own. */
+function readAs(ir: Ir, op: Op, value: Attr, type: Type): Attr {
   const contents = llvm.attrContents(value, type) ?? ir.fail(op, `this constant cannot be read as '${type}'`);
   const lanes = type.kind === "vector" ? llvm.membersOf(contents) : [contents];
   const bits = lanes.map((lane) => (lane.kind === "scalar" ? lane.bits : ir.fail(op, "expected a number")));
-  becomeConstant(ir, op, type.kind === "vector" ? denseAttr(type, bits) : scalarAttr(type, bits[0]));
-};
+  return type.kind === "vector" ? denseAttr(type, bits) : scalarAttr(type, bits[0]);
+}
 
 const liftZero: Lifting = ({ ir }, op) => {
   if (isNumeric(ir.resultType(op))) becomeConstant(ir, op, splatAttr(ir.resultType(op), 0));

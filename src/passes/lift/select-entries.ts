@@ -117,12 +117,12 @@ function separateCalledKernels(ir: Ir, root: Op, symbols: Map<string, Op>): void
   };
   const pending = functionsIn(ir, root);
   for (const func of pending) {
-    ir.walk(func, (op) => {
-      const callee = ir.def(op).has(Trait.Call) ? symbols.get(ir.attrs(op).symbol("callee") ?? "") : undefined;
-      if (!callee || !isKernel(ir, callee) || isDeclaration(ir, callee)) return;
+    for (const op of ir.opsWith(func, Trait.Call)) {
+      const callee = symbols.get(ir.attrs(op).symbol("callee") ?? "");
+      if (!callee || !isKernel(ir, callee) || isDeclaration(ir, callee)) continue;
       const name = intern(copies, callee, () => plainCopy(callee));
       ir.setAttrs(op, ir.attrs(op).with("callee", symbolAttr(name)).with("CConv", undefined));
-    });
+    }
   }
 }
 
