@@ -1,9 +1,9 @@
 // The reference interpreter. It runs IR at any stage, and stops with a located error at whatever is undefined.
 import * as llvm from "../dialects/llvm/index.ts";
-import { Trait } from "../ir/op-def.ts";
 import { signatureOf } from "../ir/functions.ts";
 import type { Op } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
+import { Trait } from "../ir/op-def.ts";
 import { UsageError } from "../support/diagnostic.ts";
 import type { Launch, Size3 } from "../target/reflection.ts";
 import { Binding, type IndefiniteBytes, type Input, type Result, toResult } from "./binding.ts";
@@ -42,7 +42,10 @@ export interface Outcome {
 function refuseStructors(ir: Ir): void {
   ir.walk(ir.module, (op) => {
     const def = ir.def(op);
-    if ((def === llvm.globalCtors || def === llvm.globalDtors) && ir.attrs(op).find("priorities", "array")?.elements.length)
+    if (
+      (def === llvm.globalCtors || def === llvm.globalDtors) &&
+      ir.attrs(op).find("priorities", "array")?.elements.length
+    )
       ir.fail(op, "the interpreter does not run global constructors or destructors; call them from the entry instead");
     return def.has(Trait.SymbolTable) ? undefined : "skip";
   });

@@ -7,7 +7,8 @@ import { transformed } from "./opt.ts";
 
 const PASSES = ["lower-builtins", "lift-llvm", "describe-parameters", "split-composites", "legalize-memory"];
 
-export const lowered = (source, target = "wgsl") => transformed(source, PASSES.map((pass) => `${pass}{target=${target}}`).join(","));
+export const lowered = (source, target = "wgsl") =>
+  transformed(source, PASSES.map((pass) => `${pass}{target=${target}}`).join(","));
 
 export const loweredText = (source, target = "wgsl") => print(lowered(source, target));
 

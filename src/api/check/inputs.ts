@@ -30,7 +30,9 @@ const small: Style = (random, { type, width }) =>
     : BigInt.asUintN(width, BigInt(random.between(0, SMALL)));
 
 const edgy: Style = (random, { type, width }) =>
-  type.kind === "float" && random.oneIn(2) ? BigInt(fromNumber(type.format, random.pick(EDGE_FLOATS))) : random.edgyBits(width);
+  type.kind === "float" && random.oneIn(2)
+    ? BigInt(fromNumber(type.format, random.pick(EDGE_FLOATS)))
+    : random.edgyBits(width);
 
 const uniform: Style = (random, { width }) => random.bits(width);
 
@@ -75,7 +77,8 @@ export class Inputs {
     }
     const element = type?.kind === "memref" ? type.element : this.random.pick(GUESSES);
     const [bytes, stride] = [new Uint8Array(Math.min(least ?? length, 64 * MOST_BYTES)), layout.stride(element) || 1];
-    for (let at = 0; at + stride <= Math.min(bytes.length, MOST_BYTES); at += stride) bytes.set(this.value(element, style), at);
+    for (let at = 0; at + stride <= Math.min(bytes.length, MOST_BYTES); at += stride)
+      bytes.set(this.value(element, style), at);
     return { kind, bytes };
   }
 

@@ -151,6 +151,19 @@ export const subgroupId = subgroupQuery("gpu.subgroup_id");
 export const numSubgroups = subgroupQuery("gpu.num_subgroups");
 export const subgroupSize = subgroupQuery("gpu.subgroup_size");
 
+/** What each of the ops above asks, in the terms of `nc.work_item`. */
+export const QUERIES = [
+  [threadId, "local_id"],
+  [blockId, "group_id"],
+  [blockDim, "local_size"],
+  [gridDim, "group_count"],
+  [globalId, "global_id"],
+  [laneId, "subgroup_lane"],
+  [subgroupId, "subgroup_id"],
+  [numSubgroups, "subgroup_count"],
+  [subgroupSize, "subgroup_size"],
+] as const;
+
 export const barrier = defineOp("gpu.barrier", { traits: Trait.Convergent, syntax: "attr-dict" });
 
 export const shuffleMode = new Enumeration({

@@ -1,8 +1,9 @@
 // The ways in which reductions and atomics combine two values, each by the arith op that means it.
+
 import * as arith from "../../dialects/arith/index.ts";
+import { combiningOp } from "../../dialects/combining.ts";
 import { noAttrs } from "../../ir/dict.ts";
 import type { Op } from "../../ir/handles.ts";
-import type { OpDef } from "../../ir/op-def.ts";
 import { i1, scalarOf, type Type } from "../../ir/types.ts";
 import { toBits } from "../../numeric/meaning.ts";
 import type { Compiler } from "../code.ts";
@@ -10,29 +11,6 @@ import { type Datum, defined, Fault, isList, type Lane } from "../values.ts";
 import { LaneFunction } from "./elementwise.ts";
 
 export type Combine = (old: Datum, value: Datum) => Datum;
-
-/** Each with the names that the dialects have for it. */
-const INTEGER_KINDS: [OpDef, ...string[]][] = [
-  [arith.addi, "add", "addi"],
-  [arith.subi, "sub"],
-  [arith.muli, "mul", "muli"],
-  [arith.andi, "and", "andi", "_and"],
-  [arith.ori, "or", "ori", "_or"],
-  [arith.xori, "xor", "xori", "_xor"],
-  [arith.minui, "minui", "minu", "umin"],
-  [arith.maxui, "maxui", "maxu", "umax"],
-  [arith.minsi, "minsi", "mins", "smin", "min"],
-  [arith.maxsi, "maxsi", "maxs", "smax", "max"],
-];
-const FLOAT_KINDS: [OpDef, ...string[]][] = [
-  [arith.addf, "add", "addf", "fadd"],
-  [arith.subf, "fsub"],
-  [arith.mulf, "mul", "mulf"],
-  [arith.minnumf, "minnumf", "fmin"],
-  [arith.maxnumf, "maxnumf", "fmax"],
-  [arith.minimumf, "minimumf", "fminimum"],
-  [arith.maximumf, "maximumf", "fmaximum"],
-];
 
 /** The kinds of `atomicrmw` that are no single op, on unsigned values. */
 const COMPOUND_KINDS: Record<string, (old: bigint, value: bigint) => bigint> = {
@@ -51,7 +29,7 @@ export function combiner(c: Compiler, op: Op, kind: string, type: Type): Combine
     return (old, value) => toBits(compound(read(old), read(value)), c.width(type));
   }
   const scalar = scalarOf(type);
-  const def = (scalar.kind === "float" ? FLOAT_KINDS : INTEGER_KINDS).find((entry) => entry.includes(kind))?.[0];
+  const def = combiningOp(kind, type);
   if (!def) throw new Fault(`the interpreter cannot combine values of type '${type}' by '${kind}'`);
   const lane = new LaneFunction(c, op, def, [scalar, scalar], scalar, noAttrs);
   return (a, b) => (isList(a) ? a.map((each, i) => lane.apply(each, (b as Lane[])[i])) : lane.apply(a, b));

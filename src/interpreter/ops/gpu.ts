@@ -86,15 +86,7 @@ const launchFunc: Executor = (c, op) => {
 };
 
 export const gpuOps: Executors = [
-  [gpu.threadId, query("local_id")],
-  [gpu.blockId, query("group_id")],
-  [gpu.blockDim, query("local_size")],
-  [gpu.gridDim, query("group_count")],
-  [gpu.globalId, query("global_id")],
-  [gpu.laneId, query("subgroup_lane")],
-  [gpu.subgroupId, query("subgroup_id")],
-  [gpu.numSubgroups, query("subgroup_count")],
-  [gpu.subgroupSize, query("subgroup_size")],
+  ...gpu.QUERIES.map(([def, name]): Executors[number] => [def, query(name)]),
   [gpu.barrier, (c, op) => addBarrier(c, op, "workgroup", ["workgroup", "storage"])],
   [gpu.shuffle, shuffle],
   [gpu.subgroupReduce, subgroupReduce],

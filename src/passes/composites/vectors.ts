@@ -2,6 +2,7 @@
 
 import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
+import { combiningOp } from "../../dialects/combining.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { noAttrs } from "../../ir/dict.ts";
@@ -138,30 +139,11 @@ const shuffle: Splitting = (op, scalars) => {
   return [ir.attrs(op).ints("mask")!.flatMap(rowAt)];
 };
 
-function combiningOp(kind: string, isFloat: boolean): OpDef {
-  const ops: Record<string, OpDef> = {
-    add: isFloat ? arith.addf : arith.addi,
-    mul: isFloat ? arith.mulf : arith.muli,
-    and: arith.andi,
-    or: arith.ori,
-    xor: arith.xori,
-    minui: arith.minui,
-    minsi: arith.minsi,
-    maxui: arith.maxui,
-    maxsi: arith.maxsi,
-    minnumf: arith.minnumf,
-    maxnumf: arith.maxnumf,
-    minimumf: arith.minimumf,
-    maximumf: arith.maximumf,
-  };
-  return ops[kind];
-}
-
 /** In order, from the accumulator on, since float sums depend on that. */
 const reduction: Splitting = (op, scalars) => {
   const { ir, build } = scalars;
   const type = ir.resultType(op);
-  const def = combiningOp(ir.attrs(op).keyword("kind")!, type.kind === "float");
+  const def = combiningOp(ir.attrs(op).keyword("kind")!, type)!;
   const attrs = noAttrs.with("fastmath", type.kind === "float" ? ir.attr(op, "fastmath") : undefined);
   const lanes = [...ir.operands(op).slice(1), ...scalars.operand(op, 0)];
   return [[lanes.reduce((sum, lane) => build.value(def, [sum, lane], type, attrs))]];

@@ -1,6 +1,8 @@
 // Gives MLIR's kernels the form that LLVM's have: plain functions on pointers and integers, with branches.
+
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
+import { combiningOp } from "../../dialects/combining.ts";
 import * as gpu from "../../dialects/gpu/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
@@ -156,39 +158,19 @@ const lowerShuffle: Lowering = (context, op) => {
   return [exchange(value, isValid.select(from, lane)).value, isValid.value];
 };
 
-const COMBINERS: Readonly<Record<string, OpDef>> = {
-  minui: arith.minui,
-  minsi: arith.minsi,
-  minnumf: arith.minnumf,
-  minimumf: arith.minimumf,
-  maxui: arith.maxui,
-  maxsi: arith.maxsi,
-  maxnumf: arith.maxnumf,
-  maximumf: arith.maximumf,
-  and: arith.andi,
-  or: arith.ori,
-  xor: arith.xori,
-};
-
 const lowerReduce: Lowering = (context, op) => {
   const { b } = context;
   if (b.ir.attrs(op).has("cluster_size")) b.ir.fail(op, "clusters cannot be compiled; reduce with gpu.shuffle");
   const kind = b.ir.attrs(op).keyword("op")!;
-  const combine: Combine = (x, y) => (kind === "add" || kind === "mul" ? x[kind](y) : x.apply(COMBINERS[kind], y));
+  const def =
+    combiningOp(kind, b.ir.resultType(op)) ?? b.ir.fail(op, `values of this type cannot be reduced by '${kind}'`);
+  const combine: Combine = (x, y) => x.apply(def, y);
   return [reduce(subgroup(context), new Term(b, b.ir.operand(op, 0)), combine).value];
 };
 
 const LOWERINGS = new Map<OpDef, Lowering>([
   ...MEMREF_LOWERINGS,
-  [gpu.threadId, query("local_id")],
-  [gpu.blockId, query("group_id")],
-  [gpu.blockDim, query("local_size")],
-  [gpu.gridDim, query("group_count")],
-  [gpu.globalId, query("global_id")],
-  [gpu.laneId, query("subgroup_lane")],
-  [gpu.subgroupId, query("subgroup_id")],
-  [gpu.numSubgroups, query("subgroup_count")],
-  [gpu.subgroupSize, query("subgroup_size")],
+  ...gpu.QUERIES.map(([def, name]): [OpDef, Lowering] => [def, query(name)]),
   [gpu.shuffle, lowerShuffle],
   [gpu.subgroupReduce, lowerReduce],
   [

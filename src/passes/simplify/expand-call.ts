@@ -31,7 +31,8 @@ export function expandCall(ir: Ir, call: Op, callee: Op, caller: Op): void {
     ir.moveOps(ir.firstOp(blocks[0]), ir.blockOf(holder), holder);
   } else if (ir.def(ir.parent(call)!).has(Trait.SingleBlock)) {
     for (const op of returns) ir.setDef(op, scf.yieldOp);
-    return ir.replaceOp(call, ir.results(holder));
+    ir.replaceOp(call, ir.results(holder));
+    return;
   } else {
     const branch = ir.def(callee).dialect === "llvm" ? llvm.br : cf.br;
     const rest = ir.splitBlock(call);

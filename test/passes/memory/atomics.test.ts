@@ -23,7 +23,9 @@ describe("atomicrmw", () => {
 
   test.each(KINDS)("%s gives what the interpreter gives, at each width and in both byte orders", (kind) => {
     const start = Uint32Array.of(0x81f29374, 0x85060788, 1, 2, 3, 4);
-    for (const source of ["i8", "i16", "i32"].flatMap((type) => ["e", "E"].map((layout) => updating(kind, type, layout)))) {
+    for (const source of ["i8", "i16", "i32"].flatMap((type) =>
+      ["e", "E"].map((layout) => updating(kind, type, layout)),
+    )) {
       const wanted = start.slice();
       launch(source, [wanted], { global: 4 });
       expectOut(source, [start], [...wanted], { global: 4 });
@@ -57,7 +59,9 @@ describe("bytes", () => {
     kernel(
       "",
       offsets
-        .map((at) => `%p${at} = getelementptr [4 x i8], ${G} %out, i64 %i, i64 ${at}\n store i8 ${at + 1}, ${G} %p${at}`)
+        .map(
+          (at) => `%p${at} = getelementptr [4 x i8], ${G} %out, i64 %i, i64 ${at}\n store i8 ${at + 1}, ${G} %p${at}`,
+        )
         .join("\n"),
     );
 
@@ -105,9 +109,17 @@ test("a volatile variable of an invocation's own may be of any width", () => {
 });
 
 test.each([
-  ["wgsl", `%old = atomicrmw add ${G} %out, i64 1 monotonic`, "an atomic access of 64 bits ('i64') cannot be done whole"],
+  [
+    "wgsl",
+    `%old = atomicrmw add ${G} %out, i64 1 monotonic`,
+    "an atomic access of 64 bits ('i64') cannot be done whole",
+  ],
   ["wgsl", `store volatile i24 1, ${G} %out`, "a volatile access of 24 bits ('i24') cannot be done whole"],
-  ["wgsl", `%p = getelementptr i8, ${G} %out, i64 %i\n %x = load volatile i32, ${G} %p, align 1`, "that is not aligned"],
+  [
+    "wgsl",
+    `%p = getelementptr i8, ${G} %out, i64 %i\n %x = load volatile i32, ${G} %p, align 1`,
+    "that is not aligned",
+  ],
   ["opencl", `store volatile i24 1, ${G} %out`, "a volatile or atomic access of 'i24' cannot be done whole"],
   ["opencl", `%old = atomicrmw xchg ${G} %out, i128 1 monotonic`, "of 'i128' cannot be done whole"],
 ])("for %s, %s is an error", (target, body, message) => {

@@ -9,7 +9,10 @@ import { sharedDevice } from "../../support/webgpu.ts";
 const CLANG = "clang -x cl -cl-std=CL2.0 -target spir64 -S -emit-llvm -o - test/passes/memory/idioms.cl".split(" ");
 const GRID = { global: 16, local: 16 };
 
-const buffers = () => [0x9e3779b1, 0x85ebca6b].map((factor) => Uint32Array.from({ length: 256 }, (_, i) => Math.imul(i * i + 7, factor) ^ (i >> 1)));
+const buffers = () =>
+  [0x9e3779b1, 0x85ebca6b].map((factor) =>
+    Uint32Array.from({ length: 256 }, (_, i) => Math.imul(i * i + 7, factor) ^ (i >> 1)),
+  );
 
 testWith("clang", "webgpu").for(["-O0", "-O2"])("C's ways with memory at %s", async (level) => {
   const source = run([...CLANG, level]);
