@@ -1,8 +1,10 @@
 // Leaves only the integer widths that a target has, and on those only the ops that its emitter spells.
+
 import { Build } from "../../dialects/build.ts";
 import * as cf from "../../dialects/cf/index.ts";
 import * as func from "../../dialects/func/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
+import { mayHoldType } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
@@ -25,7 +27,10 @@ export const emulateIntegers = definePass({
   summary: "Rewrites integers of any width on those that the target has",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    lowerIntegers(new TargetIntegers(ir, target).integers, root);
+    const conversion = new TargetIntegers(ir, target);
+    const { integers } = conversion;
+    if (mayHoldType(ir, root, (type) => integers.isEmulated(type)) || ir.holds((op) => conversion.also(op)))
+      lowerIntegers(integers, root);
   },
 });
 
