@@ -3,6 +3,7 @@ import { mayWrite } from "../../ir/effects.ts";
 import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { StatementBuilder } from "./build.ts";
+import { hoistDefaults } from "./defaults.ts";
 import { Facts } from "./facts.ts";
 import { Distances } from "./follow.ts";
 import type { Assign, Statement } from "./statement.ts";
@@ -57,7 +58,8 @@ export class Statements {
       if (copies && this.keep(copies, loopDepth)) kept.push(copies);
       if (this.keep(statement, loopDepth)) kept.push(statement);
     }
-    return kept.reverse();
+    hoistDefaults(kept.reverse());
+    return kept;
   }
 
   private keep(statement: Statement, loopDepth: number): boolean {

@@ -14,7 +14,7 @@ export interface Compute {
 export interface Declare {
   readonly kind: "declare";
   readonly variable: Value;
-  readonly initial?: Value;
+  initial?: Value;
   /** It is declared further out instead, and this statement is dropped. */
   hasMoved?: boolean;
 }

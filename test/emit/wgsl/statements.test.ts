@@ -215,3 +215,18 @@ testWith("webgpu")("each of many exits hands on its own value", async () => {
   const expected = inputs.map((x) => 3 * (x + 7 * (1 + Math.floor((1000 - x) / 7))));
   for (const count of [10, 60]) expect(await resultsOf(loopWithExits(count), inputs)).toEqual(expected);
 });
+
+test.each([
+  ["%quotient", "%n"],
+  ["%n", "%quotient"],
+])("an arm that only gives a result becomes its initial value: %s, %s", (...results) => {
+  const [first, second] = results.map(
+    (result) => `{\n%quotient = arith.divui %n, %by : i32\nscf.yield ${result} : i32\n}`,
+  );
+  const code = wgslOf(`func.func @f(%n: i32, %by: i32, %c: i1) -> i32 {
+    %r = scf.if %c -> i32 ${first} else ${second}
+    %square = arith.muli %r, %r : i32
+    return %square : i32
+  }`);
+  expect(code).toMatch(/var v4 = v1;\n {2}if !?v3 \{\n {4}v4 = v1 \/ v2;\n {2}\}\n/);
+});
