@@ -6,6 +6,7 @@
 import { KnownBits } from "../../analysis/known-bits.ts";
 import type { Build } from "../../dialects/build.ts";
 import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { intType, scalarOf, type Type, widthOf, withScalar } from "../../ir/types.ts";
 import type { Converter, Parts } from "../../rewrite/convert.ts";
@@ -27,7 +28,7 @@ export class Integers {
   /** Sums and products that are not built yet, because the one addition that uses them can take them in. */
   readonly pendingSums = new Map<Value, readonly Term[]>();
   private readonly context: WordContext;
-  private readonly wordsByType: IrWords[] = [];
+  private readonly wordsByType = new Map<Type, IrWords>();
 
   constructor(
     readonly converter: Converter,
@@ -47,13 +48,11 @@ export class Integers {
 
   /** The words in which values of an integer type are computed. */
   words(type: Type): IrWords {
-    this.wordsByType[type.id] ??= new IrWords(
-      this.context,
-      this.build,
-      withScalar(type, intType(this.machine.wordSize(widthOf(type)))),
-    );
-    return this.wordsByType[type.id];
+    return intern(this.wordsByType, type, this.makeWords);
   }
+
+  private readonly makeWords = (type: Type): IrWords =>
+    new IrWords(this.context, this.build, withScalar(type, intType(this.machine.wordSize(widthOf(type)))));
 
   /** The types of the limbs, or undefined for any type that is not emulated. */
   limbTypes(type: Type, op: Op): readonly Type[] | undefined {
