@@ -199,7 +199,7 @@ export const SHAPES = {
     ),
   ),
   // WGSL allows 127 nested braces.
-  "deep nesting": shape(100, (depth) => module(kernel(chain(50, nest(depth))))),
+  "deep nesting": shape(100, (depth) => module(kernel(chain(15, nest(depth))))),
   "big switch": shape(2000, (n) => module(kernel(bigSwitch(n)))),
   "many slots": shape(1600, (n) =>
     module(

@@ -44,12 +44,11 @@ function spaceOf(text) {
   return { memory: most - before, output };
 }
 
-function measure(text, runs) {
-  const [first, second] = [timesOf(text, runs), timesOf(text, runs)];
-  const ms = Object.fromEntries(Object.keys(first).map((stage) => [stage, Math.min(first[stage], second[stage])]));
-  return { bytes: text.length, ms, ...spaceOf(text) };
-}
-
-// The large input goes first, and warms V8 up for both.
-const large = measure(make(size), 1);
-console.log(JSON.stringify({ large, small: measure(make(size / 10), 3) }));
+const [small, large] = [make(size / 10), make(size)];
+// These runs also warm V8 up for the ones that are timed.
+timesOf(small, 1);
+const spaces = [large, small].map(spaceOf);
+const [ofLarge, ofSmall] = [timesOf(large, 1), timesOf(small, 3)];
+console.log(
+  JSON.stringify({ large: { bytes: large.length, ms: ofLarge, ...spaces[0] }, small: { ms: ofSmall, ...spaces[1] } }),
+);
