@@ -44,3 +44,16 @@ test("the invocations of a workgroup share an alloca in workgroup memory", () =>
   launch(swap, [data], { global: 2, local: 2 });
   expect([...data]).toEqual([6, 5]);
 });
+
+test.each([
+  ["too few elements for a global", "llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi32>) : !llvm.array<3 x i32>", ""],
+  ["too many elements for a global", "llvm.mlir.global @g(dense<[1, 2]> : tensor<2xi32>) : !llvm.array<1 x i32>", ""],
+  ["an alloca outside any function", "%slot = memref.alloca() : memref<4xf32>", "outside any function"],
+  [
+    "an index of negative width",
+    "module attributes {dlti.dl_spec = #dlti.dl_spec<index = -1 : i32>} {}",
+    "1 to 4096 bits",
+  ],
+])("%s is a located error", (_, text, message) => {
+  expect(() => compile(text, { target: "opencl" })).toThrow(new RegExp(`^<input>:1:\\d+: error: .*${message}`));
+});

@@ -3,6 +3,8 @@ import type { Attr } from "../../ir/attributes.ts";
 import type { LayoutEntry } from "../../ir/data-layout.ts";
 import { type AttrDef, dialectAttr } from "../../ir/dialect-attributes.ts";
 import { quote } from "../../ir/interned.ts";
+import type { Type } from "../../ir/types.ts";
+import { MAX_EMULATED_WIDTH } from "../../support/limits.ts";
 import type { AttrParser } from "../../text/attr-parser.ts";
 import type { Dialect } from "../../text/registry.ts";
 import { layoutSpec } from "./index.ts";
@@ -16,10 +18,20 @@ const entryDef: AttrDef = {
   },
 };
 
+function statedWidth(key: Type, value: Attr): number | undefined {
+  if (key.kind === "index" && value.kind === "int") return value.value;
+  return key.kind === "pointer" && value.kind === "dense" ? Number(value.at(0)) : undefined;
+}
+
 function parsePair(p: AttrParser, separator: string): LayoutEntry {
   const key = p.sees('"') ? p.string() : p.type();
   p.expect(separator);
-  return [key, p.attribute()];
+  const { at } = p;
+  const value = p.attribute();
+  const width = typeof key === "string" ? undefined : statedWidth(key, value);
+  if (width !== undefined && !(width >= 1 && width <= MAX_EMULATED_WIDTH))
+    p.fail(`the width of '${key}' must be 1 to ${MAX_EMULATED_WIDTH} bits`, at);
+  return [key, value];
 }
 
 function parseEntry(p: AttrParser): LayoutEntry {

@@ -54,11 +54,13 @@ export function attrContents(attr: Attr, type: Type): Contents | undefined {
     case "dense": {
       if (attr.isSplat && !attr.bits[0]) return { kind: "zero", type };
       let next = 0;
-      const fill = (part: Type): Contents | undefined =>
-        hasMembers(part)
-          ? mapMembers(part, fill)
-          : { kind: "scalar", type: part, bits: converted(attr.at(next++), attr.type.element, part) };
-      return fill(type);
+      const fill = (part: Type): Contents | undefined => {
+        if (hasMembers(part)) return mapMembers(part, fill);
+        if (!attr.isSplat && next >= attr.bits.length) return undefined;
+        return { kind: "scalar", type: part, bits: converted(attr.at(next++), attr.type.element, part) };
+      };
+      const contents = fill(type);
+      return attr.isSplat || next === attr.bits.length ? contents : undefined;
     }
     default:
       if (String(attr) === "#llvm.zero") return { kind: "zero", type };

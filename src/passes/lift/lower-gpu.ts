@@ -32,6 +32,8 @@ export const lowerGpu = definePass({
     keepDeviceCode(ir, root);
     const context: Context = { b: new Build(ir), layout: dataLayoutOf(ir, root), target };
     for (const symbol of ir.def(root).has(Trait.Function) ? [root] : ir.ops(ir.body(root))) {
+      if (!ir.def(symbol).has(Trait.Symbol) && LOWERINGS.has(ir.def(symbol)))
+        ir.fail(symbol, `'${ir.def(symbol).name}' stands outside any function; move it into one`);
       if (!ir.def(symbol).has(Trait.Function)) lowerOp(context, symbol, []);
       else if (ir.def(symbol) !== llvm.func || ir.holds((op) => ir.def(op).dialect !== "llvm", symbol))
         lowerFunction(context, symbol);
