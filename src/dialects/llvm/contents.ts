@@ -176,7 +176,7 @@ export function initialContents(ir: Ir, global: Op): Contents | undefined {
     contents ??
     ir.fail(
       global,
-      `the initializer of '${symbolName(ir, global)}' is not made of numbers and addresses; compute it at run time`,
+      `the initializer of '${symbolName(ir, global)}' is not numbers and addresses that fit its type; correct it, or compute it at run time`,
     )
   );
 }
