@@ -3,7 +3,7 @@ const { writeFileSync } = require("node:fs");
 const { cacheFor, loadCommands } = require("../dist/cli/main.js");
 
 const COMMANDS = [
-  ["opt", "scripts/warm-up.mlir", "--canonicalize", "--cse"],
+  ["opt", "scripts/warm-up.mlir", "--sroa", "--mem2reg", "--canonicalize", "--cse"],
   ["compile", "examples/hash.ll", "--target", "wgsl"],
   ["compile", "examples/mandelbrot.ll", "--target", "vulkan"],
   ["compile", "examples/hash.ll", "--target", "opencl"],

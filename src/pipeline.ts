@@ -15,7 +15,7 @@ import { legalizeMemory } from "./passes/memory/legalize-memory.ts";
 import { describeParameters } from "./passes/memory/parameters.ts";
 import { type Step, step } from "./passes/pass.ts";
 import { mem2reg } from "./passes/promote/mem2reg.ts";
-import { canonicalize } from "./passes/simplify/canonicalize.ts";
+import { canonicalize, canonicalizingGrowth } from "./passes/simplify/canonicalize.ts";
 import { cse } from "./passes/simplify/cse.ts";
 import { inline } from "./passes/simplify/inline.ts";
 import { symbolDce } from "./passes/simplify/symbol-dce.ts";
@@ -37,6 +37,14 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
   const only = (condition: boolean, ...steps: Step[]): Step[] => (condition ? steps : []);
   // It splits what it must, so sroa need not go first. No device has poison in its memory.
   const promote = step(mem2reg, { "poison-in-memory": false });
+  const emulation = [
+    step(splitComposites, { target }),
+    // These three make integer work, so integers follow them.
+    step(legalizeMemory, { target }),
+    step(expandMath, { target }),
+    step(emulateFloats, { target }),
+    step(emulateIntegers, { target }),
+  ];
   return [
     // Before anything folds a conversion.
     ...only(saturateFp8, step(saturateFp8Truncf)),
@@ -51,22 +59,15 @@ export function compilePipeline({ target, exports = [], entry = "", saturateFp8 
     ...only(logical, step(symbolDce)),
     promote,
     step(liftLlvm, { target }),
-    step(canonicalize),
     // Folding makes indices constant, and promotion uncovers pointers to further slots.
-    ...only(logical, promote, step(canonicalize), step(cse)),
+    ...only(logical, step(canonicalize), promote, step(canonicalize), step(cse)),
     // Odd loads and wide shifts still exist here.
     step(preLegalizeCombine, { target, "gains-only": true }),
     // Up to here, each kernel has the parameters of its source.
     step(describeParameters, { target }),
-    step(splitComposites, { target }),
-    // These three make integer work, so integers follow them.
-    step(legalizeMemory, { target }),
-    step(expandMath, { target }),
-    step(emulateFloats, { target }),
-    step(emulateIntegers, { target }),
-    // No rule of these makes a type that its input lacked.
-    step(canonicalize, { "only-grown": !logical }),
-    step(cse),
+    // No simplification makes a type that its input lacked.
+    // An OpenCL driver optimises what it is given, so there it is enough to tidy after emulation.
+    ...(logical ? [...emulation, step(canonicalize), step(cse)] : canonicalizingGrowth(emulation)),
     step(logical ? liftCfToScf : lowerScf),
     ...only(target.name === "wgsl", step(proveUniform)),
   ];

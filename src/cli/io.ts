@@ -21,12 +21,30 @@ export function readBytes(path: string): Uint8Array {
 /** From this size on, an input repays the milliseconds that loading `node:v8` takes. */
 const LARGE_INPUT = 200_000;
 /** A command is over in a second or so. It gains more from optimised code that comes soon than from V8's best. */
-const QUICK_OPTIMISER = "--max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling";
+const QUICK_OPTIMISER = `--interrupt-budget=15000 --max-inlined-bytecode-size-cumulative=160
+  --no-turbo-loop-peeling --no-turbo-move-optimization --no-turbo-store-elimination`;
 
-export function readSource(path = "-"): Source {
+/** Keeps the young generation small. For `opt` that saves 30 MB and costs no time. */
+export const SMALL_HEAP = "--semi-space-growth-factor=1 --no-parallel-scavenge";
+
+export function readSource(path = "-", v8Flags = ""): Source {
   const bytes = readBytes(path);
-  if (bytes.length > LARGE_INPUT) process.getBuiltinModule("node:v8").setFlagsFromString(QUICK_OPTIMISER);
+  // Later versions of V8 have other flags, and a compiler tier that makes these needless.
+  if (bytes.length > LARGE_INPUT && process.versions.v8.startsWith("11.3."))
+    process.getBuiltinModule("node:v8").setFlagsFromString(`${QUICK_OPTIMISER} ${v8Flags}`);
   return new Source(path === "-" ? "<stdin>" : path, bytes);
+}
+
+/** Node takes milliseconds to make this stream, so it is touched only when there is something to write. */
+export function standardOutput(): NodeJS.WriteStream {
+  if (process.stdout.listeners("error").includes(endOnError)) return process.stdout;
+  return process.stdout.on("error", endOnError);
+}
+
+/** A reader that has gone, such as `head`, wants no more. */
+function endOnError(error: NodeJS.ErrnoException): never {
+  if (error.code !== "EPIPE") report(`narrowc: error: ${new FileError("write", "the output", error).message}`);
+  process.exit(error.code === "EPIPE" ? 0 : 1);
 }
 
 /** To standard output for `-`. A regular file is replaced in one step, so that a failure leaves the old one whole. */
@@ -37,7 +55,7 @@ export function writeOutput(path: string, content: string | Uint8Array | readonl
     for (const chunk of chunks) writeFileSync(descriptor, chunk);
     closeSync(descriptor);
   };
-  if (path === "-") return void chunks.map((chunk) => process.stdout.write(chunk));
+  if (path === "-") return void chunks.map((chunk) => standardOutput().write(chunk));
   let draft: string | undefined;
   try {
     const old = statSync(path, { throwIfNoEntry: false });

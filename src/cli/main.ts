@@ -54,11 +54,6 @@ function statusFor(error: unknown): number {
   return isUsage ? 2 : 1;
 }
 
-// A reader that has gone, such as `head`, wants no more.
-process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === "EPIPE" ? 0 : statusFor(new FileError("write", "the output", error))),
-);
-
 /** Gives the exit status, if that is not 0. */
 export function main(args: string[]): Promise<number | undefined> {
   return dispatch(args).catch(statusFor);

@@ -12,7 +12,7 @@ import { suggestion } from "../support/suggest.ts";
 import { printBytes } from "../text/printer.ts";
 import { unexpected } from "./expected-diagnostics.ts";
 import { DUMP_FLAGS, Instruments } from "./instruments.ts";
-import { readSource, report, writeOutput } from "./io.ts";
+import { readSource, report, SMALL_HEAP, writeOutput } from "./io.ts";
 
 const SPLIT_MARKER = "// -----";
 
@@ -144,7 +144,7 @@ export async function main(args: string[]): Promise<number | undefined> {
     return output;
   };
 
-  const source = readSource(files[0]);
+  const source = readSource(files[0], SMALL_HEAP);
   const parts = (flags["split-input-file"] ? split(source) : [source]).flatMap((part, i) => [
     ...(i ? [Buffer.from(`${SPLIT_MARKER}\n`)] : []),
     ...attempt(part),

@@ -30,7 +30,7 @@ import type { Launch } from "../target/reflection.ts";
 import { describeTarget } from "../target/target.ts";
 import { readArgument } from "./argument-files.ts";
 import { CODE_FLAGS, codeOptions } from "./compile.ts";
-import { FileError, writeOutput } from "./io.ts";
+import { FileError, standardOutput, writeOutput } from "./io.ts";
 import { interpreterOptions, LAUNCH_FLAGS, LAUNCH_HELP } from "./launch-flags.ts";
 import { CLANG_FLAGS, load } from "./load.ts";
 
@@ -72,7 +72,7 @@ const OUTPUT_CHUNK = 1 << 14;
 function runInInterpreter(ir: Ir, launch: Launch, flags: Flags): void {
   let pending = "";
   const flush = (): void => {
-    process.stdout.write(pending);
+    standardOutput().write(pending);
     pending = "";
   };
   const write = (text: string): void => {
@@ -160,6 +160,6 @@ export async function main(args: string[]): Promise<undefined> {
   if (flags.out !== undefined) return void writeBuffers(flags.out, launch);
   for (const [i, { argument, element }] of given.entries()) {
     if (argument.kind === "buffer" && Buffer.compare(before[i]!, argument.bytes))
-      process.stdout.write(`arg${i} = ${spellBuffer(argument.bytes, packing, element)}\n`);
+      standardOutput().write(`arg${i} = ${spellBuffer(argument.bytes, packing, element)}\n`);
   }
 }

@@ -26,6 +26,7 @@ if (require.main === module) {
   loadCommands(readFileSync(cacheFor(args)))
     .main(args)
     .then((status) => {
-      process.exitCode = status;
+      // Once all is written, there is no need to wait for Node to take its heap apart.
+      process.once("beforeExit", () => process.exit(status));
     });
 }

@@ -19,7 +19,7 @@ export function literalOf(ir: Storage, op: Op): IntAttr | FloatAttr | undefined 
 }
 
 export class Shapes {
-  /** 1 for each shape that the verifier has found good. */
+  /** What the verifier has found out about each shape; 0 until it passes. */
   readonly verified = new SideTable<number>();
   private readonly table = new SequenceTable(LONGEST_KEY);
 

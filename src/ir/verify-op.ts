@@ -1,6 +1,6 @@
 // Checks one op against its declaration.
 import type { Dict } from "./dict.ts";
-import { signatureOf } from "./functions.ts";
+import { type AttrList, signatureOf } from "./functions.ts";
 import type { Op } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import { type NamedValueSpec, type OpDef, Trait } from "./op-def.ts";
@@ -130,26 +130,30 @@ export function structureFault(ir: Ir, op: Op, def: OpDef): string | undefined {
   return def.has(Trait.Function) ? entryFault(ir, op) : undefined;
 }
 
+function attrListFault(attrs: Dict, list: AttrList, count: number): string | undefined {
+  const dicts = attrs.find(list, "array")?.elements;
+  if (!dicts) return undefined;
+  if (dicts.length !== count || dicts.some((each) => each.kind !== "dict"))
+    return `expects '${list}' to hold ${plural(count, "dictionary attribute")}`;
+  const hasBareName = dicts.some((each) => (each as Dict).names.some((name) => !name.includes(".")));
+  return hasBareName ? `${list === "arg_attrs" ? "arguments" : "results"} may only have dialect attributes` : undefined;
+}
+
 function entryFault(ir: Ir, func: Op): string | undefined {
   const { inputs, results } = signatureOf(ir, func);
-  for (const [list, count] of [
-    ["arg_attrs", inputs.length],
-    ["res_attrs", results.length],
-  ] as const) {
-    const dicts = ir.attrs(func).find(list, "array")?.elements;
-    if (dicts && (dicts.length !== count || dicts.some((each) => each.kind !== "dict")))
-      return `expects '${list}' to hold ${plural(count, "dictionary attribute")}`;
-    if (dicts?.some((each) => (each as Dict).names.some((name) => !name.includes("."))))
-      return `${list === "arg_attrs" ? "arguments" : "results"} may only have dialect attributes`;
-  }
+  const fault =
+    attrListFault(ir.attrs(func), "arg_attrs", inputs.length) ??
+    attrListFault(ir.attrs(func), "res_attrs", results.length);
   const entry = ir.firstBlock(ir.region(func));
-  if (!entry) return undefined;
-  const args = ir.types(ir.args(entry)).slice(0, ir.def(func).has(Trait.ExtraArgs) ? inputs.length : undefined);
-  if (args.length !== inputs.length)
+  if (fault || !entry) return fault;
+  const args = ir.args(entry);
+  if (args.length < inputs.length || (args.length > inputs.length && !ir.def(func).has(Trait.ExtraArgs)))
     return `entry block must have ${inputs.length} arguments to match function signature`;
-  const wrong = args.findIndex((type, i) => type !== inputs[i]);
-  if (wrong < 0) return undefined;
-  return `type of entry block argument #${wrong}('${args[wrong]}') must match the type of the corresponding argument in function signature('${inputs[wrong]}')`;
+  for (let i = 0; i < inputs.length; i++) {
+    if (ir.type(args[i]) === inputs[i]) continue;
+    return `type of entry block argument #${i}('${ir.type(args[i])}') must match the type of the corresponding argument in function signature('${inputs[i]}')`;
+  }
+  return undefined;
 }
 
 /** For an op's own verifier: the first way in which `found` differs from `wanted`. */

@@ -13,6 +13,15 @@ interface Scope {
   dominators: DominatorTree | undefined;
 }
 
+/** What is known of a shape. For a plain one, only its operands' dominance is left to check. */
+enum Verdict {
+  GoodTypes = 1,
+  Plain,
+}
+
+const NEARBY = 4;
+const NOWHERE = -1 as Block;
+
 /** Throws a `CompileError` at the first fault. */
 export function verify(ir: Ir, root: Op = ir.module): void {
   new Verifier(ir).op(root);
@@ -20,28 +29,34 @@ export function verify(ir: Ir, root: Op = ir.module): void {
 
 class Verifier {
   private readonly scopes: Scope[] = [];
-  private readonly passed: Uint8Array;
+  /** The block of each value whose definition the walk has passed. */
+  private readonly homes: Int32Array;
   /** The block that the walk is in, and the entry of its region. */
-  private block: Block | undefined = undefined;
-  private entry: Block | undefined = undefined;
+  private block = NOWHERE;
+  private entry = NOWHERE;
   private symbols = new Map<string, Op>();
   private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
 
   constructor(private readonly ir: Ir) {
-    this.passed = new Uint8Array(ir.opLimit);
+    this.homes = new Int32Array(ir.valueLimit);
   }
 
   op(op: Op): void {
-    const { ir } = this;
-    const def = ir.def(op);
-    if (!def.has(Trait.Unknown)) this.declaration(op, def);
+    const { ir, homes } = this;
+    const isPlain = ir.shapes.verified.get(ir.shapes.of(op)) === Verdict.Plain;
+    if (!isPlain) this.declaration(op, ir.def(op));
     for (let i = 0, count = ir.operandCount(op); i < count; i++) this.use(op, ir.operand(op, i), i);
+    if (!isPlain) this.parts(op, ir.def(op));
+    for (let value = ir.result(op), end = value + ir.resultCount(op); value < end; value++) homes[value] = this.block;
+  }
+
+  private parts(op: Op, def: OpDef): void {
+    const { ir } = this;
     if (ir.edgeCount(op)) this.edges(op);
     if (def.verifySymbols) this.symbolUsers.push(op);
     if (def.has(Trait.SymbolTable)) this.symbolTable(op, def);
     else for (let i = 0, count = ir.regionCount(op); i < count; i++) this.region(op, def, ir.region(op, i));
-    this.passed[op] = 1;
   }
 
   private report(op: Op, fault: string | undefined): void {
@@ -50,13 +65,14 @@ class Verifier {
 
   private declaration(op: Op, def: OpDef): void {
     const { ir } = this;
+    if (def.has(Trait.Unknown)) return;
     const shape = ir.shapes.of(op);
-    const isGood = ir.shapes.verified.get(shape);
-    if (isGood && !def.has(Trait.Terminator | Trait.Symbol) && !def.parents) return;
-    if (!isGood)
+    if (!ir.shapes.verified.get(shape))
       this.report(op, signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op))));
     this.report(op, structureFault(ir, op, def) ?? def.verify?.(ir, op));
-    if (shape) ir.shapes.verified.set(shape, 1);
+    const dependsOnPlace =
+      def.has(Trait.Terminator | Trait.Symbol) || def.parents || def.verifySymbols || def.successors;
+    if (shape) ir.shapes.verified.set(shape, dependsOnPlace ? Verdict.GoodTypes : Verdict.Plain);
   }
 
   private edges(op: Op): void {
@@ -78,11 +94,12 @@ class Verifier {
     if (ir.firstIncoming(entry)) ir.fail(op, "entry block of region may not have predecessors");
     const needsTerminator = !owner.has(Trait.Graph | Trait.Unknown) || ir.nextBlock(entry);
     const scope: Scope = { region, owner, block: entry, dominators: undefined };
-    const outer = { block: this.block, entry: this.entry };
+    const { block: outerBlock, entry: outerEntry } = this;
     this.entry = entry;
     this.scopes.push(scope);
     for (let block: Block | undefined = entry; block; block = ir.nextBlock(block)) {
       scope.block = this.block = block;
+      for (const arg of ir.args(block)) this.homes[arg] = block;
       for (let inner = ir.firstOp(block); inner; inner = ir.nextOp(inner)) this.op(inner);
       if (!needsTerminator) continue;
       const last = ir.lastOp(block) ?? ir.fail(op, "empty block: expect at least a terminator");
@@ -90,26 +107,39 @@ class Verifier {
         ir.fail(last, `block with no terminator, has ${ir.def(last).name}`);
     }
     this.scopes.pop();
-    this.block = outer.block;
-    this.entry = outer.entry;
+    this.block = outerBlock;
+    this.entry = outerEntry;
   }
 
-  /** Most values come from earlier in the same block, or from the entry block. */
-  private isPlainlyVisible(block: Block, definer: Op | undefined): boolean {
-    return (block === this.block || block === this.entry) && (!definer || this.passed[definer] === 1);
+  /** Whether `below` can be entered only through `above`, a few steps up. That spares most functions a dominator tree. */
+  private leadsOnlyTo(above: Block, below: Block): boolean {
+    const { ir } = this;
+    for (let block = below, steps = 0; steps < NEARBY; steps++) {
+      const edge = ir.firstIncoming(block);
+      if (!edge || ir.nextIncoming(edge)) return false;
+      block = ir.origin(edge);
+      if (block === above) return true;
+    }
+    return false;
   }
 
   private use(user: Op, value: Value, position: number): void {
+    // Most values come from earlier in the same block, or from the entry block.
+    const home = this.homes[value];
+    if (home !== this.block && home !== this.entry) this.distantUse(user, value, position);
+  }
+
+  private distantUse(user: Op, value: Value, position: number): void {
     const { ir, scopes } = this;
     const block = ir.definingBlock(value);
     const definer = ir.definingOp(value);
-    if (this.isPlainlyVisible(block, definer)) return;
     const region = block > 0 ? ir.regionOf(block) : 0;
     for (let depth = scopes.length - 1; depth >= 0; depth--) {
       const scope = scopes[depth];
       if (scope.region === region) {
-        if (scope.block === block && (!definer || this.passed[definer])) return;
+        if (scope.block === block && this.homes[value]) return;
         if (scope.owner.has(Trait.Graph | Trait.Unknown) && !ir.nextBlock(ir.firstBlock(scope.region)!)) return;
+        if (block !== scope.block && this.leadsOnlyTo(block, scope.block)) return;
         scope.dominators ??= new DominatorTree(ir, scope.region);
         if (
           scope.block === block ? !scope.dominators.isReachable(block) : scope.dominators.dominates(block, scope.block)

@@ -32,6 +32,10 @@ const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
+enum Recent {
+  Bits = 11,
+}
+
 export class Scanner {
   readonly bytes: Uint8Array;
   readonly view: DataView;
@@ -47,6 +51,8 @@ export class Scanner {
   private readonly extents = new Map<Interned, { readonly depth: number; readonly size: number }>();
   private readonly commentStart: number;
   private readonly words = new SequenceTable(256);
+  /** Short words that were met lately, each as its two integers and its number. */
+  private readonly recent = new Int32Array(3 << Recent.Bits);
   /** Where each word first stood. */
   private readonly starts = new SideTable<Word>();
   private readonly ends = new SideTable<Word>();
@@ -203,6 +209,22 @@ export class Scanner {
 
   /** The word that the bytes from `start` to `end` spell. */
   wordAt(start: number, end: number): Word {
+    const { recent } = this;
+    const length = end - start;
+    if (length > 7 || length === 0 || start + 8 > this.bytes.length) return this.lookUp(start, end);
+    // A short word fits in two integers, with its length in the spare byte.
+    const low = this.view.getInt32(start, true) << (length < 4 ? 32 - 8 * length : 0);
+    const high = (length > 4 ? this.view.getInt32(start + 4, true) << (64 - 8 * length) : 0) | length;
+    const slot = 3 * (Math.imul(low ^ Math.imul(high, 31), 0x9e3779b1) >>> (32 - Recent.Bits));
+    if (recent[slot] !== low || recent[slot + 1] !== high) {
+      recent[slot] = low;
+      recent[slot + 1] = high;
+      recent[slot + 2] = this.lookUp(start, end);
+    }
+    return recent[slot + 2];
+  }
+
+  private lookUp(start: number, end: number): Word {
     const { key } = this.words;
     const length = end - start;
     if (length > 4 * (key.length - 1)) return this.longWord(start, end);

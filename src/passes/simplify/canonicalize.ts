@@ -3,7 +3,7 @@ import type { Op, Region } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { Rewriter, RuleSet } from "../../rewrite/rules.ts";
-import { booleanOption, choiceOption, definePass, integerOption } from "../pass.ts";
+import { booleanOption, choiceOption, definePass, integerOption, type PassContext, type Step, step } from "../pass.ts";
 import { arithRules } from "./arith-rules.ts";
 import { branchRules } from "./branch-rules.ts";
 import { Pruner } from "./prune.ts";
@@ -13,9 +13,6 @@ import { vectorRules } from "./vector-rules.ts";
 const RULES = new RuleSet([...arithRules, ...vectorRules, ...branchRules, ...regionRules]);
 const ROUNDS = 10;
 
-/** Where the handles of ops had got to when the pass last ran. */
-const opLimits = new WeakMap<Ir, number>();
-
 export const canonicalize = definePass({
   name: "canonicalize",
   summary: "Folds constants, applies identities and removes dead code",
@@ -23,17 +20,25 @@ export const canonicalize = definePass({
     "region-simplify": choiceOption("Removes dead block arguments", ["disabled", "normal", "aggressive"], "normal"),
     "max-iterations": integerOption("Rounds of rules and pruning for each function", ROUNDS),
     "top-down": booleanOption("Taken for mlir-opt's sake; ops are always visited top down", true),
-    "only-grown": booleanOption("Leaves the functions that have gained no op since this pass last ran", false),
     "test-convergence": booleanOption("Taken for mlir-opt's sake", false),
   },
   run({ ir, root }, options) {
     const rounds = options["max-iterations"];
-    const firstNew = options["only-grown"] ? (opLimits.get(ir) ?? 0) : 0;
     const pruning = options["region-simplify"] !== "disabled";
-    simplify(ir, root, rounds > 0 ? rounds : Number.POSITIVE_INFINITY, pruning, firstNew);
-    if (root === ir.module) opLimits.set(ir, ir.opLimit);
+    simplify(ir, root, rounds > 0 ? rounds : Number.POSITIVE_INFINITY, pruning);
   },
 });
+
+/** The steps, and then this pass on just the functions to which they added an op. */
+export function canonicalizingGrowth([first, ...rest]: readonly Step[]): Step[] {
+  let firstNew = 0;
+  const start = (context: PassContext): void => {
+    firstNew = context.ir.opLimit;
+    first.run(context);
+  };
+  const end = ({ ir, root }: PassContext): void => simplify(ir, root, ROUNDS, true, firstNew);
+  return [{ ...first, run: start }, ...rest, { ...step(canonicalize), run: end }];
+}
 
 /** Leaves each function whose ops are all older than `firstNew`. */
 export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true, firstNew = 0): void {
