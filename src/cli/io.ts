@@ -24,7 +24,7 @@ const LARGE_INPUT = 200_000;
 const QUICK_OPTIMISER = `--interrupt-budget=15000 --max-inlined-bytecode-size-cumulative=160
   --no-turbo-loop-peeling --no-turbo-move-optimization --no-turbo-store-elimination`;
 
-/** Keeps the young generation small. For `opt` that saves 30 MB and costs no time. */
+/** Keeps the young generation small. For the passes of `opt` that saves 30 MB and costs no time. */
 export const SMALL_HEAP = "--semi-space-growth-factor=1 --no-parallel-scavenge";
 
 export function readSource(path = "-", v8Flags = ""): Source {

@@ -40,7 +40,7 @@ export class Ir extends Storage {
 
   constructor(readonly source: Source) {
     const read = Math.ceil(source.bytes.length / BYTES_PER_OP);
-    super(256 + read + Math.min(3 * read, MAX_SPARE_OPS));
+    super(256 + read + Math.min(10 * read, MAX_SPARE_OPS));
   }
 
   // Queries
