@@ -2,6 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { privateNames } from "./private-names.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -36,6 +37,7 @@ await build({
   bundle: true,
   // The entry points share one copy of the compiler, and so its classes and interned types.
   splitting: true,
+  mangleProps: privateNames(),
   chunkNames: "shared/[hash]",
   format: "esm",
   target: "es2023",

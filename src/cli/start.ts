@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Starts the bundled commands from V8's compiled code, which halves the time of a small job.
+// Starts the bundled commands from V8's compiled code, which spares a small job most of its compiling.
 // V8 ignores compiled code that another version of it made.
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";

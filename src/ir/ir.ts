@@ -20,8 +20,8 @@ import type { Type } from "./types.ts";
 import { ValueNames } from "./value-names.ts";
 
 const BYTES_PER_OP = 24;
-/** Emulation multiplies ops, so storage starts with room for more than were read, up to this many. */
-const MAX_SPARE_OPS = 300_000;
+/** Emulation multiplies ops, so storage starts with room for more than were read. Large arrays cost only the pages written. */
+const spareOps = (read: number): number => (read > 10_000 ? 600_000 : 3 * read);
 
 export class Ir extends Storage {
   /** The top op, which a reader sets. */
@@ -40,7 +40,7 @@ export class Ir extends Storage {
 
   constructor(readonly source: Source) {
     const read = Math.ceil(source.bytes.length / BYTES_PER_OP);
-    super(256 + read + Math.min(10 * read, MAX_SPARE_OPS));
+    super(256 + read + spareOps(read));
   }
 
   // Queries
