@@ -21,7 +21,7 @@ function row({ small, large }) {
     "input kB": Math.round(large.bytes / 1000),
     ms: Math.round(total),
     "time x": short(total / smallTotal),
-    "memory x": short(large.memory / small.memory),
+    "memory x": small.memory > 0 ? short(large.memory / small.memory) : "too small to tell",
     "output x": short(large.output / small.output),
     "worst stage": worst,
     "its time x": short(growth(worst)),

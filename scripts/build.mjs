@@ -11,6 +11,8 @@ await build({
   bundle: true,
   // Inlines numeric constants, which V8 cannot do for the variables that bundling makes of them.
   minifySyntax: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
   format: "cjs",
   platform: "node",
   target: "node20",

@@ -24,10 +24,12 @@ const LARGE_INPUT = 200_000;
 const QUICK_OPTIMISER = `--interrupt-budget=15000 --max-inlined-bytecode-size-cumulative=160
   --no-turbo-loop-peeling --no-turbo-move-optimization --no-turbo-store-elimination`;
 
+/** Fewer early collections, as most of what a reader makes lives on. */
+const GROWING_HEAP = "--semi-space-growth-factor=4";
 /** Keeps the young generation small. For the passes of `opt` that saves 30 MB and costs no time. */
 export const SMALL_HEAP = "--semi-space-growth-factor=1 --no-parallel-scavenge";
 
-export function readSource(path = "-", v8Flags = ""): Source {
+export function readSource(path = "-", v8Flags = GROWING_HEAP): Source {
   const bytes = readBytes(path);
   // Later versions of V8 have other flags, and a compiler tier that makes these needless.
   if (bytes.length > LARGE_INPUT && process.versions.v8.startsWith("11.3."))

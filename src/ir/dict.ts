@@ -7,8 +7,8 @@ export class Dict extends Interned {
   readonly kind = "dict";
   /** The entry `value`, which holds what a constant op gives. */
   readonly value: Attr | undefined;
-  /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by that entry's value. */
-  private longer: Map<Attr, Dict> | undefined = undefined;
+  /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by the id of that entry's value. */
+  private longer: Map<number, Dict> | undefined = undefined;
   /** The names of the latest of those, which the next most often shares. */
   private longerNames: readonly string[] | undefined = undefined;
   /** The next in the trie that differs only in the name of its last entry. */
@@ -97,12 +97,12 @@ export class Dict extends Interned {
 
   private append(name: string, attr: Attr): Dict {
     this.longer ??= new Map();
-    const first = this.longer.get(attr);
+    const first = this.longer.get(attr.id);
     for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
     if (this.longerNames?.[this.size] !== name) this.longerNames = [...this.names, name];
     const result = new Dict(this.longerNames, this.size ? [...this.values, attr] : [attr]);
     result.sibling = first;
-    this.longer.set(attr, result);
+    this.longer.set(attr.id, result);
     return result;
   }
 
