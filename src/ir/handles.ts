@@ -17,8 +17,6 @@ export type Edge = Handle<"edge">;
 /** A byte offset into the source, or below zero an entry in the table of stated locations. */
 export type Loc = number;
 
-export { grown };
-
 const NO_ENTRIES = new Int32Array(0);
 /** Allocating costs much the same up to this length. */
 const LEAST_ENTRIES = 1024;

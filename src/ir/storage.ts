@@ -1,16 +1,7 @@
 // Ops, values, uses, blocks, regions and edges as records in typed arrays, and the primitive edits that keep them linked.
+import { grown } from "../support/sequence-table.ts";
 import type { Dict } from "./dict.ts";
-import {
-  type Block,
-  type Edge,
-  grown,
-  type Loc,
-  type Op,
-  type Region,
-  SideTable,
-  type Use,
-  type Value,
-} from "./handles.ts";
+import { type Block, type Edge, type Loc, type Op, type Region, SideTable, type Use, type Value } from "./handles.ts";
 import { internedById } from "./interned.ts";
 import { type OpDef, opDefById } from "./op-def.ts";
 import type { Type } from "./types.ts";

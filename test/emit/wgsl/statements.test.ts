@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { exitRun } from "../../support/exits.ts";
 import { testWith } from "../../support/tools.ts";
 import { runWgsl, wgslOf } from "../../support/webgpu.ts";
 
@@ -100,17 +101,7 @@ test("a switch lists the values that share an arm", () => {
 });
 
 const chainOf = (count, end) => `func.func @f(%x: i32) -> i32 {
-  ${range(count)
-    .map(
-      (i) => `%k${i} = arith.constant ${i} : i32
-    %c${i} = arith.cmpi eq, %x, %k${i} : i32
-    cf.cond_br %c${i}, ^exit${i}, ^next${i}
-  ^exit${i}:
-    %r${i} = arith.muli %x, %k${i} : i32
-    ${end(`%r${i}`)}
-  ^next${i}:`,
-    )
-    .join("\n")}
+  ${exitRun(count, end)}
   cf.br ^join(%x : i32)
 ^join(%r: i32):
   %sum = arith.addi %r, %x : i32

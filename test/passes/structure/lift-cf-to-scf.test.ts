@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { exitRun } from "../../support/exits.ts";
 import { callable, launch } from "../../support/interpret.ts";
 import { opt, transformed } from "../../support/opt.ts";
 import { randomFunction } from "../../support/random-cfg.ts";
@@ -73,17 +74,7 @@ test("a diamond becomes one if, and a loop one while, with no flags", () => {
 });
 
 const earlyExits = (count) => `func.func @f(%x: i32) -> i32 {
-  ${range(count)
-    .map(
-      (i) => `%k${i} = arith.constant ${i} : i32
-    %c${i} = arith.cmpi eq, %x, %k${i} : i32
-    cf.cond_br %c${i}, ^exit${i}, ^next${i}
-  ^exit${i}:
-    %r${i} = arith.muli %x, %k${i} : i32
-    return %r${i} : i32
-  ^next${i}:`,
-    )
-    .join("\n")}
+  ${exitRun(count, (value) => `return ${value} : i32`)}
   return %x : i32
 }`;
 
