@@ -91,6 +91,11 @@ export function readParameterAttributes(p: Reader): Dict {
   }
 }
 
+const typeAndAttributes = (p: Reader) => ({ type: p.valueType(), attrs: readParameterAttributes(p) });
+
+/** What stands before the name of a parameter, or the value of an argument. */
+export const readParameter = (p: Reader) => p.phrase(p.parameters, typeAndAttributes);
+
 /** An optional calling convention. Those that MLIR does not know are dropped. */
 export function readCallingConvention(p: Reader): EnumAttr | undefined {
   const { callingConvention: family } = llvm;

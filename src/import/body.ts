@@ -5,7 +5,7 @@ import { Builder } from "../ir/builder.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { keepReachable } from "../ir/dominance.ts";
 import { type Block, type Op, type Region, SideTable, type Value } from "../ir/handles.ts";
-import { fromByteString, intern } from "../ir/interned.ts";
+import { fromByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
@@ -14,35 +14,18 @@ import { Ascii } from "../support/ascii.ts";
 import type { ConstantOps } from "./constant-ops.ts";
 import type { Constant, Constants, Operand } from "./constants.ts";
 import type { Context } from "./expressions.ts";
+import type { Local } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
 
-/** The name of a value or block: twice its word, or for a numbered one twice its number and one. */
-export type Local = number;
-
-interface Forward {
+/** The phis of one block: the place of the first, and what each predecessor passes. */
+interface Phis {
+  readonly block: Block;
   readonly at: number;
-  readonly placeholder: Value;
+  readonly origins: Block[];
+  readonly passed: Value[][];
 }
 
-/** Reads the local name that starts at `start`, after any `%`. */
-export function readLocal(p: Reader, start: number): Local {
-  const end = p.nameEnd(start);
-  if (end === start) p.expected("a name");
-  p.moveTo(end);
-  return localAt(p, start, end);
-}
-
-export function localAt(p: Reader, start: number, end: number): Local {
-  if (p.bytes[start] === Ascii.Quote) return 2 * p.wordAt(start + 1, end - 1);
-  let number = 0;
-  for (let at = start; at < end; at++) {
-    const digit = p.bytes[at] - Ascii.Zero;
-    if (digit < 0 || digit > 9) return 2 * p.wordAt(start, end);
-    number = 10 * number + digit;
-  }
-  // Tables are indexed by the number, so one that is out of all proportion counts as a word.
-  return number <= 1000 + p.bytes.length ? 2 * number + 1 : 2 * p.wordAt(start, end);
-}
+const NO_BLOCKS: readonly Block[] = [];
 
 export class Body implements Context {
   readonly isConstant = false;
@@ -53,24 +36,32 @@ export class Body implements Context {
   /** Where the instruction being read starts, and the op that it made. */
   at = 0;
   op: Op | undefined = undefined;
-  /** The operands of that op, unless it depends on more than the text of the instruction. */
+  /** The operands and blocks that it names, unless it depends on more than its text. */
   operands: readonly Operand[] | undefined = undefined;
+  blocks = NO_BLOCKS;
   private region = 0 as Region;
   private nextNumber = 0;
+  // Handles only grow, so entries below the function's first value and block are those of earlier functions.
   private readonly values = new SideTable<Local, Value>();
-  private readonly named: Local[] = [];
-  private readonly forwards = new Map<Local, Forward>();
-  private readonly blocks = new Map<Local, Block>();
-  /** Blocks that were named before they were defined, and where. */
-  private readonly awaited = new Map<Local, number>();
-  /** For each block with phis: the place of its first, and what each predecessor passes. */
-  private readonly phis = new Map<Block, { at: number; passed: Map<Block, Value[]> }>();
+  private readonly labels = new SideTable<Local, Block>();
+  private firstValue = 0;
+  private entry = 0 as Block;
+  /** The names that were used before they were defined, each followed by where, and how many are yet to come. */
+  private earlyValues: number[] = [];
+  private earlyLabels: number[] = [];
+  private awaited = 0;
+  /** Whether some block came before all that branch to it. */
+  private mayBeUnreachable = false;
+  private phis: Phis[] = [];
+  /** Each block's index among the `origins` that last held it, and its name. */
+  private readonly originPlaces = new SideTable<Block>();
+  private readonly blockNames = new SideTable<Block, Local>();
   /** The values that took the place of placeholders. */
   private readonly settled = new Map<Value, Value>();
   /** In a faithful import, constants are made last, so that they come in mlir-translate's order. */
   private readonly postponed = new Map<Value, Constant>();
   private readonly written = new Map<Op, Value[]>();
-  private readonly idleCasts: Op[] = [];
+  private idleCasts: Op[] = [];
 
   constructor(
     readonly constants: Constants,
@@ -96,45 +87,56 @@ export class Body implements Context {
   define(name: Local | undefined, value: Value, at: number): void {
     const { p, ir } = this;
     const local = this.numbered(name);
-    if (this.values.get(local)) p.fail(`multiple definition of local value ${this.spell(local)}`, at);
+    const earlier = this.lookup(local);
+    if (earlier) this.settle(local, earlier, value, at);
     this.values.set(local, value);
-    this.named.push(local);
-    if (!(local & 1)) ir.names.set(value, p.byte(at + 1) === Ascii.Quote ? this.quotedName(at) : p.textOf(local >> 1));
-    const forward = this.forwards.size ? this.forwards.get(local) : undefined;
-    if (!forward) return;
-    this.forwards.delete(local);
-    this.requireType(local, value, ir.type(forward.placeholder), forward.at);
-    ir.replaceUses(forward.placeholder, value);
-    this.settled.set(forward.placeholder, value);
+    if (!(local & 1)) ir.names.set(value, p.bytes[at + 1] === Ascii.Quote ? this.quotedName(at) : p.textOf(local >> 1));
+  }
+
+  private settle(name: Local, placeholder: Value, value: Value, at: number): void {
+    const { ir, earlyValues } = this;
+    if (ir.definingBlock(placeholder)) this.p.fail(`multiple definition of local value ${this.spell(name)}`, at);
+    if (ir.type(value) !== ir.type(placeholder)) {
+      const place = earlyValues.findIndex((each, i) => each === name && !(i & 1));
+      this.mistyped(name, value, ir.type(placeholder), earlyValues[place + 1]);
+    }
+    this.awaited--;
+    ir.replaceUses(placeholder, value);
+    this.settled.set(placeholder, value);
   }
 
   private quotedName(at: number): string {
     return this.p.readAt(at, () => this.p.name("%"));
   }
 
-  private requireType(name: Local, value: Value, type: Type, at: number): void {
-    const actual = this.ir.type(value);
-    if (actual !== type)
-      this.p.fail(`${this.spell(name)} has type '${actual}', but is used here with type '${type}'`, at);
+  private mistyped(name: Local, value: Value, type: Type, at: number): never {
+    return this.p.fail(
+      `${this.spell(name)} has type '${this.ir.type(value)}', but is used here with type '${type}'`,
+      at,
+    );
   }
 
   operand(type: Type): Operand {
     const { at, next } = this.p;
-    return next === Ascii.Percent ? this.local(readLocal(this.p, at + 1), type, at) : this.constants.operand(type);
+    return next === Ascii.Percent ? this.local(this.p.local(at + 1), type, at) : this.constants.operand(type);
   }
 
   /** The value that has this name, or the placeholder for one that is used before it is defined. */
   lookup(name: Local): Value | undefined {
-    return this.values.get(name) || this.forwards.get(name)?.placeholder;
+    const value = this.values.get(name);
+    return value >= this.firstValue ? (value as Value) : undefined;
   }
 
   local(name: Local, type: Type, at: number): Value {
-    let value = this.lookup(name);
-    if (!value) {
-      value = this.ir.createPlaceholder(type);
-      this.forwards.set(name, { at, placeholder: value });
-    }
-    this.requireType(name, value, type, at);
+    const value = this.lookup(name) ?? this.placeholder(name, type, at);
+    return this.ir.type(value) === type ? value : this.mistyped(name, value, type, at);
+  }
+
+  private placeholder(name: Local, type: Type, at: number): Value {
+    const value = this.ir.createPlaceholder(type);
+    this.values.set(name, value);
+    this.earlyValues.push(name, at);
+    this.awaited++;
     return value;
   }
 
@@ -163,18 +165,32 @@ export class Body implements Context {
     return values;
   }
 
+  /** The next statement starts here, and perhaps a block with no label. */
+  startStatement(): void {
+    this.at = this.p.at;
+    this.op = undefined;
+    if (!this.block) this.startBlock(undefined, this.at);
+  }
+
+  add(def: OpDef, values: readonly Value[], types: readonly Type[], attrs: Dict): Op {
+    const { ir } = this;
+    const op = ir.createOp(def, values, types, attrs, this.at);
+    ir.insert(op, this.block!);
+    // Typed pointers leave such casts behind.
+    if (def === llvm.bitcast && !this.p.faithful && ir.type(values[0]) === types[0]) this.idleCasts.push(op);
+    this.op = op;
+    return op;
+  }
+
   emit(def: OpDef, operands: readonly Operand[], types: readonly Type[], attrs: Dict = noAttrs): Op {
-    this.op = this.ir.createOp(def, this.valuesOf(operands), types, attrs, this.at);
     this.operands = operands;
-    this.ir.insert(this.op, this.block!);
-    return this.op;
+    this.blocks = NO_BLOCKS;
+    return this.add(def, this.valuesOf(operands), types, attrs);
   }
 
   make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written?: readonly Operand[]): Value {
     const op = this.emit(def, operands, [type], attrs);
     if (written && this.p.faithful) this.written.set(op, this.valuesOf(written));
-    // Typed pointers leave such casts behind.
-    if (def === llvm.bitcast && !this.p.faithful && this.typeOf(operands[0]) === type) this.idleCasts.push(op);
     return this.ir.result(op);
   }
 
@@ -185,9 +201,15 @@ export class Body implements Context {
     this.region = region;
     this.nextNumber = 0;
     this.block = undefined;
-    const entry = this.ir.createBlock(region);
-    this.constantOps.startIn(entry);
-    return entry;
+    this.firstValue = this.ir.valueLimit;
+    this.entry = this.ir.createBlock(region);
+    this.mayBeUnreachable = false;
+    this.earlyValues = [];
+    this.earlyLabels = [];
+    this.phis = [];
+    this.idleCasts = [];
+    this.constantOps.startIn(this.entry);
+    return this.entry;
   }
 
   /** `%name`, as a block. */
@@ -195,85 +217,113 @@ export class Body implements Context {
     const { p } = this;
     const { at } = p;
     if (p.next !== Ascii.Percent) p.expected("a block name such as '%entry'");
-    const name = readLocal(p, at + 1);
-    const known = this.blocks.get(name);
-    if (known) return known;
-    this.awaited.set(name, at);
-    return intern(this.blocks, name, () => this.ir.createBlock());
+    return this.blockNamed(p.local(at + 1), at);
+  }
+
+  labelled(name: Local): Block | undefined {
+    const block = this.labels.get(name);
+    return block >= this.entry ? (block as Block) : undefined;
+  }
+
+  blockNamed(name: Local, at: number): Block {
+    let block = this.labelled(name);
+    if (!block) {
+      block = this.ir.createBlock();
+      this.labels.set(name, block);
+      this.earlyLabels.push(name, at);
+      this.awaited++;
+    }
+    return block;
   }
 
   startBlock(name: Local | undefined, at: number): void {
-    const { ir, blocks } = this;
+    const { ir, entry } = this;
     if (this.block) this.p.fail("expected an instruction that ends the block before this, such as 'br' or 'ret'", at);
     const local = this.numbered(name);
-    if (blocks.has(local) && !this.awaited.delete(local))
-      this.p.fail(`multiple definition of label ${this.spell(local)}`, at);
-    const isEntry = !blocks.size;
-    this.block = isEntry ? ir.firstBlock(this.region)! : (blocks.get(local) ?? ir.createBlock());
-    blocks.set(local, this.block);
-    if (!isEntry) ir.insertBlock(this.block, this.region);
+    if (ir.firstOp(entry)) {
+      this.block = this.blockNamed(local, at);
+      if (ir.regionOf(this.block)) this.p.fail(`multiple definition of label ${this.spell(local)}`, at);
+      ir.insertBlock(this.block, this.region);
+      this.awaited--;
+      if (!ir.firstIncoming(this.block)) this.mayBeUnreachable = true;
+    } else this.block = entry;
+    this.labels.set(local, this.block);
+    this.blockNames.set(this.block, local);
   }
 
-  /** Ends the block. What the edges pass is filled in from the phis. */
   branch(def: OpDef, operands: readonly Operand[], targets: readonly Block[], attrs?: Dict): void {
-    this.ir.setSuccessors(this.emit(def, operands, [], attrs), targets);
+    this.emit(def, operands, [], attrs);
+    this.blocks = targets;
+    this.endBlock(targets);
+  }
+
+  /** Makes the latest op a branch. What its edges pass is filled in from the phis. */
+  endBlock(targets: readonly Block[]): void {
+    this.ir.setSuccessors(this.op!, targets);
     this.block = undefined;
   }
 
-  /** Reads the `[value, %block]` pairs of a phi, which becomes an argument of the block. */
-  phi(type: Type): Value {
-    const { p, ir } = this;
+  /** A phi becomes an argument of the block. `values[i]` comes from `origins[i]`. */
+  phi(type: Type, values: readonly Value[], origins: readonly Block[]): Value {
+    const { ir, originPlaces } = this;
     const block = this.block!;
-    if (ir.firstOp(block) || block === ir.firstBlock(this.region))
-      p.fail("a phi must stand at the start of a block that is not the entry", this.at);
-    const { passed } = intern(this.phis, block, () => ({ at: this.at, passed: new Map<Block, Value[]>() }));
+    if (ir.firstOp(block) || block === this.entry)
+      this.p.fail("a phi must stand at the start of a block that is not the entry", this.at);
     const position = ir.args(block).length;
-    for (let more = p.sees("["); more; more = p.acceptComma()) {
-      p.expect("[");
-      const value = this.valueOf(this.operand(type));
-      p.expect(",");
-      intern(passed, this.label(), () => [])[position] = value;
-      p.expect("]");
+    if (!position) this.phis.push({ block, at: this.at, origins: [], passed: [] });
+    const phis = this.phis[this.phis.length - 1];
+    for (let i = 0; i < values.length; i++) {
+      if (!this.passedBy(origins[i], phis)) {
+        originPlaces.set(origins[i], phis.origins.push(origins[i]) - 1);
+        phis.passed.push([]);
+      }
+      phis.passed[originPlaces.get(origins[i])][position] = values[i];
     }
     return ir.addArg(block, type);
   }
 
+  private passedBy(origin: Block, { origins, passed }: Phis): Value[] | undefined {
+    const place = this.originPlaces.get(origin);
+    return place < origins.length && origins[place] === origin ? passed[place] : undefined;
+  }
+
   /** Ends a function. Blocks that cannot be reached are dropped, since their code need not obey SSA's rules. */
   close(): void {
-    const { p, ir } = this;
-    if (this.block || !this.blocks.size)
+    const { p, ir, phis, idleCasts } = this;
+    if (this.block || !ir.firstOp(this.entry))
       p.fail("expected an instruction that ends the block, such as 'br' or 'ret'", p.end - 1);
-    for (const [name, at] of this.awaited) p.fail(`use of undefined label ${this.spell(name)}`, at);
-    for (const [name, { at }] of this.forwards) p.fail(`use of undefined value ${this.spell(name)}`, at);
-    for (const [block, { at, passed }] of this.phis) this.passArguments(block, passed, at);
-    keepReachable(ir, this.region);
-    if (p.faithful) for (const block of this.phis.keys()) this.detourInvokes(block);
+    if (this.awaited) {
+      this.requireAll("label", this.earlyLabels, (name) => ir.regionOf(this.labelled(name)!));
+      this.requireAll("value", this.earlyValues, (name) => ir.definingBlock(this.lookup(name)!));
+    }
+    for (let i = 0; i < phis.length; i++) this.passArguments(phis[i]);
+    if (this.mayBeUnreachable) keepReachable(ir, this.region);
+    if (p.faithful) for (const { block } of phis) this.detourInvokes(block);
     if (this.postponed.size) this.placeConstants();
-    for (const cast of this.idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);
+    for (const cast of idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);
   }
 
-  /** Forgets the function's names. */
-  reset(): void {
-    for (const name of this.named) this.values.set(name, 0);
-    this.named.length = this.idleCasts.length = 0;
-    for (const table of [this.blocks, this.phis, this.settled, this.postponed, this.written])
-      if (table.size) table.clear();
+  private requireAll(kind: string, early: readonly number[], isDefined: (name: Local) => unknown): void {
+    for (let i = 0; i < early.length; i += 2)
+      if (!isDefined(early[i])) this.p.fail(`use of undefined ${kind} ${this.spell(early[i])}`, early[i + 1]);
   }
 
-  private passArguments(block: Block, passed: ReadonlyMap<Block, Value[]>, at: number): void {
+  private passArguments(phis: Phis): void {
     const { ir } = this;
+    const { block, at, origins } = phis;
+    for (let i = 0; i < origins.length; i++) this.originPlaces.set(origins[i], i);
     for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge)) {
-      const values = passed.get(ir.origin(edge));
-      const args: Value[] = [];
-      for (let i = 0; i < ir.args(block).length; i++)
-        args.push(this.finalValue(values?.[i] ?? this.missingValue(ir.origin(edge), at)));
+      const values = this.passedBy(ir.origin(edge), phis);
+      const args = new Array<Value>(ir.args(block).length);
+      for (let i = 0; i < args.length; i++)
+        args[i] = this.finalValue(values?.[i] ?? this.missingValue(ir.origin(edge), at));
       ir.setEdgeArgs(edge, args);
     }
   }
 
   private missingValue(predecessor: Block, at: number): never {
-    const [name] = [...this.blocks].find(([, each]) => each === predecessor)!;
-    return this.p.fail(`each phi of this block needs a value for its predecessor ${this.spell(name)}`, at);
+    const name = this.spell(this.blockNames.get(predecessor));
+    return this.p.fail(`each phi of this block needs a value for its predecessor ${name}`, at);
   }
 
   /** An op cannot pass its own result, so an invoke that does gets a block on that edge. */
@@ -292,7 +342,7 @@ export class Body implements Context {
 
   private placeConstants(): void {
     const { ir } = this;
-    for (const block of firstEdgeOrder(ir, ir.firstBlock(this.region)!)) {
+    for (const block of firstEdgeOrder(ir, this.entry)) {
       for (const op of ir.ops(block)) {
         const passed = ir.edges(op).flatMap((edge) => ir.edgeArgs(edge));
         const own = [...(this.written.get(op) ?? []), ...ir.operands(op)];
@@ -302,6 +352,7 @@ export class Body implements Context {
         }
       }
     }
+    this.postponed.clear();
   }
 }
 

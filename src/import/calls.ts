@@ -13,6 +13,7 @@ import {
   type FunctionAttribute,
   readCallingConvention,
   readFunctionAttributes,
+  readParameter,
   readParameterAttributes,
 } from "./attributes.ts";
 import type { Operand } from "./constants.ts";
@@ -48,10 +49,10 @@ function readArguments(m: Importer): Arguments {
   const [operands, attrs, metadata]: [Operand[], Dict[], Datum[]] = [[], [], []];
   p.list("(", ")", () => {
     if (p.acceptEllipsis()) return;
-    const type = p.valueType();
+    const { type, attrs: own } = readParameter(p);
     if (type === metadataType && p.next === Ascii.Bang) metadata.push(m.metadata.operand());
     else {
-      attrs.push(readParameterAttributes(p));
+      attrs.push(own);
       operands.push(type === metadataType ? typed(body) : body.operand(type));
     }
   });

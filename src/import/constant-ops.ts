@@ -44,6 +44,8 @@ export class ConstantOps {
   private block = 0 as Block;
   private last: Op | undefined = undefined;
   private loc = 0;
+  /** Values below this belong to earlier functions. */
+  private firstValue = 0;
   private readonly values = new SideTable<number, Value>();
 
   constructor(private readonly constants: Constants) {}
@@ -51,12 +53,16 @@ export class ConstantOps {
   startIn(block: Block): void {
     this.block = block;
     this.last = undefined;
+    this.firstValue = this.constants.p.ir.valueLimit;
   }
 
   /** `loc` is the place of the first use. */
   valueOf(constant: Constant, loc: number): Value {
     const known = this.values.get(constant.id);
-    if (known && this.constants.p.ir.definingBlock(known) === this.block) return known;
+    return known >= this.firstValue ? (known as Value) : this.place(constant, loc);
+  }
+
+  private place(constant: Constant, loc: number): Value {
     this.loc = loc;
     // mlir-translate makes the members first, the last one first, even where it then has no use for them.
     if (this.constants.p.faithful) for (const part of this.partsOf(constant).reverse()) this.valueOf(part, loc);

@@ -47,7 +47,8 @@ const isZero = (constant: Constant): boolean =>
 const idsOf = (parts: readonly Constant[]): string => parts.map((part) => part.id).join();
 
 /** The name in MLIR of a global that LLVM only numbers. */
-export const symbolNamed = (name: string): string => (/^\d+$/.test(name) ? `mlir.llvm.nameless_global_${name}` : name);
+export const symbolNamed = (name: string): string =>
+  name < ":" && /^\d+$/.test(name) ? `mlir.llvm.nameless_global_${name}` : name;
 
 export class Constants implements Context {
   readonly isConstant = true;

@@ -11,6 +11,7 @@ import { fromByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import { i32 } from "../ir/types.ts";
+import type { Word } from "../text/scanner.ts";
 import { Body } from "./body.ts";
 import { ConstantOps, constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
@@ -23,7 +24,7 @@ import { Metadata } from "./metadata.ts";
 import type { Reader } from "./reader.ts";
 import { Repeats } from "./repeats.ts";
 import { type DebugInfo, SourceInfo } from "./source-info.ts";
-import { type Global, type Header, readGlobal, readHeader } from "./symbols.ts";
+import { type Global, type Header, type Opening, readGlobal, readHeader } from "./symbols.ts";
 
 const STRUCTORS = new Map([
   ["llvm.global_ctors", llvm.globalCtors],
@@ -45,6 +46,7 @@ export class Importer {
   readonly repeats: Repeats | undefined;
   /** The functions, by their names in MLIR. */
   readonly headers = new Map<string, Header>();
+  readonly openings = new Map<Word, Opening>();
   private readonly ir: Ir;
   private readonly builder: Builder;
   private readonly constantOps: ConstantOps;
@@ -116,9 +118,10 @@ export class Importer {
 
   private declare(header: Header): void {
     const { name, entity } = header;
-    if (this.headers.has(symbolNamed(name)) || this.p.outline.globals.has(name))
+    const symbol = symbolNamed(name);
+    if (this.headers.has(symbol) || this.p.outline.globals.has(name))
       this.p.fail(`redefinition of '@${fromByteString(name)}'`, entity.at);
-    this.headers.set(symbolNamed(name), header);
+    this.headers.set(symbol, header);
   }
 
   private resolve(name: string, at: number): Constant | undefined {
@@ -206,6 +209,5 @@ export class Importer {
       body.close();
     });
     this.debug.close(func);
-    body.reset();
   }
 }

@@ -11,5 +11,7 @@ export interface ImportOptions {
 }
 
 export function importLlvm(source: Source, options: ImportOptions = {}): Ir {
-  return new Importer(new Reader(source, options.faithful)).module();
+  const reader = new Reader(source, options.faithful);
+  reader.outline.read();
+  return new Importer(reader).module();
 }

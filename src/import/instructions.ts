@@ -7,13 +7,15 @@ import { noAttrs } from "../ir/dict.ts";
 import type { Block, Value } from "../ir/handles.ts";
 import type { Bits } from "../numeric/meaning.ts";
 import { Ascii } from "../support/ascii.ts";
-import { type Body, type Local, readLocal } from "./body.ts";
+import type { Body } from "./body.ts";
 import { readCall } from "./calls.ts";
 import type { Operand } from "./constants.ts";
 import { EXPRESSIONS, readFlags, typed } from "./expressions.ts";
 import type { Importer } from "./importer.ts";
+import type { Local } from "./lexer.ts";
 import * as memory from "./memory.ts";
 import type { Node } from "./metadata.ts";
+import type { Reader } from "./reader.ts";
 
 /** Reads what follows the opcode. Gives the result, if there is one. */
 type Instruction = (f: Body, m: Importer) => Value | undefined;
@@ -56,8 +58,23 @@ function readSwitch(f: Body): undefined {
 }
 
 function phi(f: Body): Value {
-  readFlags(f.p, llvm.freeze);
-  return f.phi(f.p.valueType());
+  const { p } = f;
+  readFlags(p, llvm.freeze);
+  const type = p.valueType();
+  const operands: Operand[] = [];
+  const values: Value[] = [];
+  const origins: Block[] = [];
+  for (let more = p.sees("["); more; more = p.acceptComma()) {
+    p.expect("[");
+    operands.push(f.operand(type));
+    values.push(f.valueOf(operands.at(-1)!));
+    p.expect(",");
+    origins.push(f.label());
+    p.expect("]");
+  }
+  f.operands = operands;
+  f.blocks = origins;
+  return f.phi(type, values, origins);
 }
 
 function tailCall(kind: "tail" | "musttail" | "notail"): Instruction {
@@ -79,7 +96,7 @@ function invoke(f: Body, m: Importer): Value | undefined {
   if (call && ir.def(call) === llvm.invoke) ir.setSuccessors(call, [normal, unwind]);
   else f.branch(llvm.br, [], [normal]);
   f.op = call;
-  f.block = undefined;
+  f.block = f.operands = undefined;
   return result;
 }
 
@@ -125,24 +142,32 @@ export const INSTRUCTIONS: ReadonlyMap<string, Instruction> = new Map<string, In
 export function readStatements(m: Importer): void {
   const { p, body } = m;
   p.expect("{");
-  while (!p.accept("}")) {
-    const { at, next } = p;
-    if (next !== Ascii.Percent && p.byte(p.nameEnd(at)) === Ascii.Colon) {
-      body.startBlock(readLocal(p, at), at);
-      p.expect(":");
-      continue;
-    }
-    if (next !== Ascii.Percent && p.accept("uselistorder")) {
-      while (!p.sees("{") && !p.atEnd) p.moveTo(p.at + 1);
-      p.list("{", "}", () => p.size());
-    } else {
-      if (!body.block) body.startBlock(undefined, at);
-      body.at = at;
-      body.op = undefined;
-      if (next === Ascii.Hash) readDebugRecord(m);
-      else readInstruction(m);
-    }
+  while (p.next !== Ascii.ClosingBrace) {
+    if (p.next !== Ascii.Percent && readNonInstruction(m)) continue;
+    body.startStatement();
+    if (!m.repeats?.repeat()) readInstruction(m);
+    if (p.next === Ascii.Comma) readAttachments(m);
   }
+  p.expect("}");
+}
+
+/** Reads a label, a debug record or a directive, if one comes next. */
+function readNonInstruction(m: Importer): boolean {
+  const { p, body } = m;
+  const { at } = p;
+  if (p.byte(p.nameEnd(at)) === Ascii.Colon) {
+    body.startBlock(p.local(at), at);
+    p.expect(":");
+  } else if (p.next === Ascii.Hash) {
+    body.startStatement();
+    readDebugRecord(m);
+  } else if (p.accept("uselistorder")) skipUseList(p);
+  return p.at > at;
+}
+
+function skipUseList(p: Reader): void {
+  while (!p.sees("{") && !p.atEnd) p.moveTo(p.at + 1);
+  p.list("{", "}", () => p.size());
 }
 
 function readOpcode({ p }: Importer): Instruction {
@@ -155,16 +180,21 @@ function readInstruction(m: Importer): void {
   const { p, body, repeats } = m;
   let name: Local | undefined;
   if (p.next === Ascii.Percent) {
-    name = readLocal(p, p.at + 1);
+    name = p.local(p.at + 1);
     p.expect("=");
   }
-  const pattern = repeats?.find();
-  const result = pattern ? repeats?.repeat(pattern) : readOpcode(m)(body, m);
-  if (!pattern) repeats?.learn();
+  body.operands = undefined;
+  const result = readOpcode(m)(body, m);
   if (result) body.define(name, result, body.at);
   else if (name !== undefined) p.fail("an instruction that gives no value cannot have a name", body.at);
+  repeats?.learn(result);
+}
+
+function readAttachments(m: Importer): void {
+  const { p, body } = m;
   while (p.accept(",")) {
-    const [kind, node] = m.metadata.attachment();
+    const kind = p.name("!");
+    const node = m.metadata.node();
     if (kind === "dbg") m.debug.locate(body.op, node);
     else if (body.op) m.details?.annotate(body.op, kind, node);
   }

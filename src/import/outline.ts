@@ -22,7 +22,10 @@ export class Outline {
   readonly settings: Entity[] = [];
   private last: Entity | undefined = undefined;
 
-  constructor(private readonly p: Lexer) {
+  constructor(private readonly p: Lexer) {}
+
+  read(): void {
+    const { p } = this;
     const tables = new Map([
       ["%", this.types],
       ["@", this.globals],
@@ -53,9 +56,12 @@ export class Outline {
     const { at } = p;
     p.moveTo(p.nameEnd(at + 1));
     if (!p.accept("=")) return;
-    const name = p.readAt(at, () => p.name(sigil));
+    const entity = this.open(at);
+    p.at = at;
+    const name = p.name(sigil);
+    p.moveTo(entity.bodyAt);
     if (table.has(name) && sigil !== "#") p.fail(`redefinition of '${sigil}${name}'`, at);
-    table.set(name, this.open(at));
+    table.set(name, entity);
   }
 
   private word(): void {

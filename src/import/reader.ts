@@ -2,6 +2,7 @@
 
 import * as llvm from "../dialects/llvm/index.ts";
 import { layoutFor } from "../ir/data-layout.ts";
+import type { Dict } from "../ir/dict.ts";
 import { Ir } from "../ir/ir.ts";
 import {
   arrayType,
@@ -29,6 +30,7 @@ import { type Entity, Outline } from "./outline.ts";
 
 const MAX_INTEGER_WIDTH = 2 ** 23;
 const floatNamed = (name: string): Type => floatType(FLOAT_FORMATS.find((format) => format.name === name)!);
+const MAY_CONTINUE_TYPE = [..."a*("].map((character) => character.charCodeAt(0));
 const plainPointer = pointerType();
 
 export const metadataType = opaqueType("!llvm.metadata");
@@ -48,10 +50,12 @@ const KEYWORD_TYPES = new Map<string, Type>([
 
 export class Reader extends Lexer {
   readonly ir: Ir;
-  readonly outline: Outline;
+  readonly outline = new Outline(this);
   layout = layoutFor(undefined);
   /** The sizes of vectors that the source aligns otherwise than `layout` does. */
   misaligned: readonly number[] = [];
+  /** For `phrase`: the types of parameters and arguments, with their attributes. */
+  readonly parameters = new Map<Word, { readonly type: Type; readonly attrs: Dict }>();
   private readonly wordTypes = new Map<Word, Type>();
   /** A type is undefined here while its members are read. */
   private readonly namedTypes = new Map<string, Type | undefined>();
@@ -65,7 +69,6 @@ export class Reader extends Lexer {
   ) {
     super(source);
     this.ir = new Ir(source);
-    this.outline = new Outline(this);
   }
 
   /** Reads all of an entity after its `=` or keyword. */
@@ -89,13 +92,14 @@ export class Reader extends Lexer {
       this.moveTo(at);
     }
     let type = this.baseType();
-    for (;;) {
+    while (MAY_CONTINUE_TYPE.includes(this.next)) {
       const space = this.addressSpace();
       if (space !== undefined && type !== plainPointer && !this.sees("*")) this.expected("'*' after the address space");
       if (this.accept("*") || space !== undefined) type = pointerType(space);
-      else if (this.sees("(")) type = this.nested(() => this.functionType(type));
-      else return type;
+      else if (this.sees("(")) type = this.functionType(type);
+      else break;
     }
+    return type;
   }
 
   /** A type that a value can have. */
@@ -187,10 +191,11 @@ export class Reader extends Lexer {
   private functionType(result: Type): Type {
     const inputs: Type[] = [];
     let variadic = false;
-    this.list("(", ")", () => {
+    const input = (): void => {
       variadic = this.acceptEllipsis();
       if (!variadic) inputs.push(this.valueType());
-    });
+    };
+    this.nested(() => this.list("(", ")", input));
     return llvmFunctionType(inputs, result === llvm.voidType ? [] : [result], variadic);
   }
 

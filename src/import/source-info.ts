@@ -101,12 +101,14 @@ export class SourceInfo implements DebugInfo {
   close(func: Op): void {
     const { ir } = this.body;
     const parameters = ir.args(ir.body(func));
-    const listed = (kind: string, i: number): string | undefined => asText(attached(this.attachments, kind)?.items[i]);
+    const listed = (kind: string) => attached(this.attachments, kind)?.items;
+    const names = listed("kernel_arg_name");
+    const types = listed("kernel_arg_base_type") ?? listed("kernel_arg_type");
     const declared = this.declaredParameters(parameters.length);
     const attrs = parameters.map((parameter, i) => {
-      const name = listed("kernel_arg_name", i) || ir.names.get(parameter) || declared[i]?.text("name");
-      const spelt = listed("kernel_arg_base_type", i) ?? listed("kernel_arg_type", i);
-      const type = (spelt && openclScalar(spelt)) || debugScalar(declared[i]?.node("type"));
+      const name = asText(names?.[i]) || ir.names.get(parameter) || declared[i]?.text("name");
+      const spelt = asText(types?.[i]);
+      const type = (spelt && openclScalar(spelt)) || (declared[i] && debugScalar(declared[i].node("type")));
       if (name) ir.names.set(parameter, name);
       return attrsAt(ir, func, "arg_attrs", i)
         .with(nc.PARAMETER_NAME, name ? stringAttr(name) : undefined)

@@ -12,12 +12,13 @@ import {
   orDefault,
   readCallingConvention,
   readFunctionAttributes,
+  readParameter,
   readParameterAttributes,
 } from "./attributes.ts";
-import { type Local, readLocal } from "./body.ts";
 import { type Constant, symbolNamed } from "./constants.ts";
 import { typed } from "./expressions.ts";
 import type { Importer } from "./importer.ts";
+import type { Local } from "./lexer.ts";
 import { type Attachments, asConstant, asNumber, attached, type Node } from "./metadata.ts";
 import type { Entity } from "./outline.ts";
 import type { Reader } from "./reader.ts";
@@ -46,6 +47,7 @@ function readLinking(p: Reader, given = noAttrs): Dict {
     if (setting) attrs = attrs.with(setting[0], setting[1]);
     if (keyword === "thread_local" && p.sees("(")) p.skipBrackets();
   }
+  if (attrs === given) return attrs;
   const link = attrs.keyword("linkage");
   const isLocal = link === "internal" || link === "private" || (attrs.has("visibility_") && link !== "extern_weak");
   return isLocal ? attrs.with("dso_local", unitAttr) : attrs;
@@ -120,6 +122,19 @@ export interface Header {
 
 const CLAUSES = ["section", "partition", "comdat", "align", "gc", "prefix", "prologue", "personality"];
 
+/** What stands before a function's name. */
+export interface Opening {
+  readonly attrs: Dict;
+  readonly result: Type;
+}
+
+function readOpening(p: Reader): Opening {
+  const attrs = readLinking(p)
+    .with("CConv", readCallingConvention(p))
+    .with("res_attrs", attrListOf([readParameterAttributes(p)]));
+  return { attrs, result: p.type() };
+}
+
 /** What follows `define` or `declare`, up to the body. */
 export function readHeader(m: Importer, entity: Entity): Header {
   const { p } = m;
@@ -128,16 +143,13 @@ export function readHeader(m: Importer, entity: Entity): Header {
     while (p.at < entity.end && p.next === Ascii.Bang) attachments.push(m.metadata.attachment());
   };
   readAttachments();
-  let attrs = readLinking(p)
-    .with("CConv", readCallingConvention(p))
-    .with("res_attrs", attrListOf([readParameterAttributes(p)]));
-  const result = p.type();
+  const opening = p.phrase(m.openings, readOpening);
   const name = p.name("@");
-  const { type, parameters, argAttrs } = readParameters(p, result);
-  attrs = readLinking(p, attrs).with("function_type", typeAttr(type)).with("arg_attrs", argAttrs);
+  const { type, parameters, argAttrs } = readParameters(p, opening.result);
+  let attrs = readLinking(p, opening.attrs).with("function_type", typeAttr(type)).with("arg_attrs", argAttrs);
   p.addressSpace();
   const functionAttributes: FunctionAttribute[] = [];
-  for (;;) {
+  while (!p.sees("{")) {
     functionAttributes.push(...readFunctionAttributes(p, (keyword) => p.at >= entity.end || CLAUSES.includes(keyword)));
     if (!CLAUSES.includes(p.peekKeyword())) break;
     attrs = attrs.with(...(readPlacement(p, name) ?? readCodeClause(m)));
@@ -152,16 +164,18 @@ export function readHeader(m: Importer, entity: Entity): Header {
 }
 
 function readParameters(p: Reader, result: Type) {
-  const [inputs, dicts]: [Type[], Dict[]] = [[], []];
+  const inputs: Type[] = [];
+  const dicts: Dict[] = [];
   const parameters: { name: Local | undefined; at: number }[] = [];
   let variadic = false;
   p.list("(", ")", () => {
     variadic = p.acceptEllipsis();
     if (variadic) return;
-    inputs.push(p.valueType());
-    dicts.push(readParameterAttributes(p));
+    const { type, attrs } = readParameter(p);
+    inputs.push(type);
+    dicts.push(attrs);
     const { at } = p;
-    parameters.push({ at, name: p.next === Ascii.Percent ? readLocal(p, at + 1) : undefined });
+    parameters.push({ at, name: p.next === Ascii.Percent ? p.local(at + 1) : undefined });
   });
   return {
     type: llvmFunctionType(inputs, result === llvm.voidType ? [] : [result], variadic),

@@ -205,3 +205,33 @@ test.each([
 ])("error %#: %s", (text, message) => {
   expect(() => read(text)).toThrow(message);
 });
+
+test("a line that repeats another keeps its own names, number and blocks", () => {
+  const text = (end) => `
+    %t = type { i32, i32 }
+    define i64 @f(i64 %a, i1 %c, %t %s) {${end}
+      %t = add i64 %a, 1${end}
+      %"x y" = add i64 %t, 1${end}
+      %b = add i64 %"x y", 1${end}
+      %d = add i64 %b, 4294967297${end}
+      %e = add i64 %d, 18446744073709551615${end}
+      %f = add i64 %e, -3${end}
+      %g = add i64 %f, 7, !note !0${end}
+      %h = add i64 %g, 8, !note !0${end}
+      %i = extractvalue %t %s, 0${end}
+      %j = extractvalue %t %s, 1${end}
+      br i1 %c, label %one, label %two${end}
+    one:
+      br i1 %c, label %"2", label %two ; not %one }
+    "2":
+      br i1 %c, label %"2", label %two ; not %two {
+    two:
+      %k = phi i64 [ 0, %0 ], [ %h, %one ], [ %g, %"2" ]${end}
+      %l = phi i64 [ 0, %0 ], [ %g, %one ], [ %h, %"2" ]${end}
+      ret i64 %l${end}
+    }
+    !0 = !{}`;
+  let line = 0;
+  const unlike = text(" ; #").replaceAll("#", () => line++);
+  expect(imported(text(""))).toBe(imported(unlike));
+});
