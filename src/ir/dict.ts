@@ -1,15 +1,21 @@
 // The dictionary attribute. Each op has one, which holds its properties and its other attributes alike.
-import type { Attr } from "./attributes.ts";
+import { appended } from "../support/lists.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
+import type { Attr, FloatAttr, IntAttr } from "./attributes.ts";
 import { Interned, type Speller, spellName } from "./interned.ts";
-import type { Type } from "./types.ts";
+import { i1, type Type } from "./types.ts";
+
+/** Dictionaries are interned as a trie, whose links are numbered by a shorter dictionary and the value added to it. */
+const links = new SequenceTable(2);
+const linked: (Dict | undefined)[] = [undefined];
 
 export class Dict extends Interned {
   readonly kind = "dict";
   /** The entry `value`, which holds what a constant op gives. */
   readonly value: Attr | undefined;
-  /** Dictionaries are interned as a trie. These are the ones with one entry more at the end, by the id of that entry's value. */
-  private longer: Map<number, Dict> | undefined = undefined;
-  /** The names of the latest of those, which the next most often shares. */
+  /** That entry, if it is the only one and a number other than a boolean. */
+  readonly literal: IntAttr | FloatAttr | undefined;
+  /** The names of the latest dictionary with one entry more at the end, which the next most often shares. */
   private longerNames: readonly string[] | undefined = undefined;
   /** The next in the trie that differs only in the name of its last entry. */
   private sibling: Dict | undefined = undefined;
@@ -22,7 +28,10 @@ export class Dict extends Interned {
     readonly values: readonly Attr[],
   ) {
     super();
-    this.value = this.get("value");
+    const value = this.get("value");
+    const isNumber = value?.kind === "float" || (value?.kind === "int" && value.type !== i1);
+    this.value = value;
+    this.literal = isNumber && names.length === 1 ? value : undefined;
   }
 
   get size(): number {
@@ -96,13 +105,15 @@ export class Dict extends Interned {
   }
 
   private append(name: string, attr: Attr): Dict {
-    this.longer ??= new Map();
-    const first = this.longer.get(attr.id);
+    links.key[0] = this.id;
+    links.key[1] = attr.id;
+    const link = links.number(2);
+    const first = link < linked.length ? linked[link] : undefined;
     for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
-    if (this.longerNames?.[this.size] !== name) this.longerNames = [...this.names, name];
-    const result = new Dict(this.longerNames, this.size ? [...this.values, attr] : [attr]);
+    if (this.longerNames?.[this.size] !== name) this.longerNames = appended(this.names, name);
+    const result = new Dict(this.longerNames, appended(this.values, attr));
     result.sibling = first;
-    this.longer.set(attr.id, result);
+    linked[link] = result;
     return result;
   }
 

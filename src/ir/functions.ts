@@ -21,22 +21,23 @@ export function symbolsOf(ir: Ir, table: Op): Map<string, Op> {
   return symbols;
 }
 
-/** The functions that have a body, in `root` or its nested modules; `root` itself if it is one. */
-export function functionsIn(ir: Ir, root: Op): Op[] {
-  const functions: Op[] = [];
-  const visit = (op: Op): "skip" | undefined => {
-    if (!ir.def(op).has(Trait.Function)) return undefined;
-    if (!isDeclaration(ir, op)) functions.push(op);
-    return "skip";
-  };
-  if (!visit(root)) ir.walk(root, visit);
-  return functions;
+/** The functions in `root` or its nested modules; `root` itself if it is one. Only those with a body, unless asked. */
+export function functionsIn(ir: Ir, root: Op, withDeclarations = false, found: Op[] = []): Op[] {
+  if (ir.def(root).has(Trait.Function)) {
+    if (withDeclarations || !isDeclaration(ir, root)) found.push(root);
+    return found;
+  }
+  for (let i = 0; i < ir.regionCount(root); i++) {
+    for (let block = ir.firstBlock(ir.region(root, i)); block; block = ir.nextBlock(block))
+      for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) functionsIn(ir, op, withDeclarations, found);
+  }
+  return found;
 }
 
 /** False if no value of a module, and nothing that it declares, has such a type. A function is not worth the search. */
 export function mayHoldType(ir: Ir, root: Op, isSuch: (type: Type) => boolean): boolean {
   if (root !== ir.module || ir.valueTypes().some(isSuch)) return true;
-  return ir.opsWith(root, Trait.Function).some((func) => {
+  return functionsIn(ir, root, true).some((func) => {
     const { inputs, results } = signatureOf(ir, func);
     return inputs.some(isSuch) || results.some(isSuch);
   });

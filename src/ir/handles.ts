@@ -1,5 +1,5 @@
 // The IR is addressed by integer handles. None is 0, so a handle is truthy and `undefined` stands for "no such".
-import { grown } from "../support/sequence-table.ts";
+import { grown, ints } from "../support/ints.ts";
 
 declare const brand: unique symbol;
 type Handle<Name> = number & { readonly [brand]: Name };
@@ -17,7 +17,7 @@ export type Edge = Handle<"edge">;
 /** A byte offset into the source, or below zero an entry in the table of stated locations. */
 export type Loc = number;
 
-const NO_ENTRIES = new Int32Array(0);
+const NO_ENTRIES = ints(0);
 /** Allocating costs much the same up to this length. */
 const LEAST_ENTRIES = 1024;
 

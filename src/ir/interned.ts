@@ -4,7 +4,7 @@
 export type Speller = (part: Interned) => string;
 
 export abstract class Interned {
-  readonly id: number = everything.push(this) - 1;
+  readonly id: number = allInterned.push(this) - 1;
   private text: string | undefined = undefined;
 
   /** The MLIR text. Parts go through `inner`. */
@@ -21,11 +21,8 @@ export abstract class Interned {
   }
 }
 
-const everything: Interned[] = [];
-
-export function internedById<T extends Interned>(id: number): T {
-  return everything[id] as T;
-}
+/** By id. */
+export const allInterned: Interned[] = [];
 
 /** On a hot path, pass a `create` that captures nothing: V8 allocates what a closure captures on every call of its maker. */
 export function intern<Key, T>(table: Map<Key, T>, key: Key, create: (key: Key) => T): T {

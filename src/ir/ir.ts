@@ -200,8 +200,8 @@ export class Ir extends Storage {
 
   replaceUses(old: Value, replacement: Value): void {
     if (old === replacement) return;
-    for (let use = this.firstUse(old); use; use = this.firstUse(old)) this.setUse(use, replacement);
-    this.inheritName(replacement, old);
+    this.moveUses(old, replacement);
+    this.names.inherit(replacement, old);
   }
 
   inheritName(heir: Value, from: Value): void {

@@ -4,6 +4,7 @@ import type { Attr } from "./attributes.ts";
 import type { AttrSpec, ValueSpec } from "./constraints.ts";
 import type { Dict } from "./dict.ts";
 import type { Op, Value } from "./handles.ts";
+import { intern } from "./interned.ts";
 import type { Ir } from "./ir.ts";
 import type { Type } from "./types.ts";
 
@@ -91,11 +92,20 @@ export interface NamedValueSpec extends ValueSpec {
   readonly name: string;
 }
 
-const defs: OpDef[] = [];
+/** By id. */
+export const allOpDefs: OpDef[] = [];
+
+const dialectIds = new Map<string, number>();
+
+/** A number for a dialect's name, which is quicker to compare. */
+export const dialectId = (name: string): number => intern(dialectIds, name, () => dialectIds.size);
 
 export class OpDef {
-  readonly id: number = defs.push(this) - 1;
+  readonly id: number = allOpDefs.push(this) - 1;
   readonly dialect: string;
+  /** `dialectId` of that, and of the default dialect inside its regions. */
+  readonly dialectId: number;
+  readonly innerDialectId: number;
   readonly traits: number;
   readonly operands: readonly NamedValueSpec[];
   readonly results: readonly NamedValueSpec[];
@@ -119,6 +129,8 @@ export class OpDef {
     readonly spec: OpSpec,
   ) {
     this.dialect = name.slice(0, Math.max(0, name.indexOf(".")));
+    this.dialectId = dialectId(this.dialect);
+    this.innerDialectId = dialectId(spec.defaultDialect ?? "");
     this.traits = spec.traits ?? 0;
     this.operands = named(spec.operands);
     this.results = named(spec.results);
@@ -152,19 +164,16 @@ export function defineOp(name: string, spec: OpSpec): OpDef {
   return new OpDef(name, spec);
 }
 
-export function opDefById(id: number): OpDef {
-  return defs[id];
-}
-
 /** A question that a pass asks of ops. A dialect answers it for its own, and so joins the pass. */
 export class OpInterface<Model> {
-  private readonly models = new Map<OpDef, Model>();
+  private readonly models: (Model | undefined)[] = [];
 
   attach(def: OpDef, model: Model): void {
-    this.models.set(def, model);
+    while (this.models.length <= def.id) this.models.push(undefined);
+    this.models[def.id] = model;
   }
 
   of(def: OpDef): Model | undefined {
-    return this.models.get(def);
+    return def.id < this.models.length ? this.models[def.id] : undefined;
   }
 }

@@ -1,21 +1,17 @@
 // An op's shape is all of it but the values and blocks that it names: its definition, attributes and types.
-// The number in a scalar constant is left out too.
+// The number in a scalar constant and the name of a function are left out too.
 // A large module has few shapes, so the verifier and the printer work out each one once.
 import { SequenceTable } from "../support/sequence-table.ts";
 import type { FloatAttr, IntAttr } from "./attributes.ts";
-import { type Op, SideTable } from "./handles.ts";
+import { type Block, type Op, SideTable } from "./handles.ts";
 import { Trait } from "./op-def.ts";
 import type { Storage } from "./storage.ts";
-import { i1 } from "./types.ts";
 
 const LONGEST_KEY = 256;
 
 /** The number that is all the attributes of a scalar constant. */
 export function literalOf(ir: Storage, op: Op): IntAttr | FloatAttr | undefined {
-  if (!ir.def(op).has(Trait.Constant)) return undefined;
-  const { names, values } = ir.attrs(op);
-  const attr = names.length === 1 && names[0] === "value" ? values[0] : undefined;
-  return attr?.kind === "float" || (attr?.kind === "int" && attr.type !== i1) ? attr : undefined;
+  return ir.def(op).has(Trait.Constant) ? ir.attrs(op).literal : undefined;
 }
 
 export class Shapes {
@@ -25,7 +21,7 @@ export class Shapes {
 
   constructor(private readonly ir: Storage) {}
 
-  /** A number from 1 up; 0 for an op with regions or very many operands. */
+  /** A number from 1 up; 0 for an op with very many operands, or with regions unless it is a function. */
   of(op: Op): number {
     return this.ir.notedShape(op) || this.find(op);
   }
@@ -35,8 +31,9 @@ export class Shapes {
     const { key } = this.table;
     const operands = ir.operandCount(op);
     const results = ir.resultCount(op);
-    if (ir.regionCount(op) || 4 + operands + results > LONGEST_KEY) return 0;
     key[0] = ir.def(op).id;
+    if (ir.regionCount(op)) return operands || results || ir.edgeCount(op) ? 0 : this.ofFunction(op);
+    if (4 + operands + results > LONGEST_KEY) return 0;
     const literal = literalOf(ir, op);
     key[1] = literal ? -literal.type.id : ir.attrs(op).id;
     key[2] = operands;
@@ -54,5 +51,21 @@ export class Shapes {
     const shape = this.table.number(length);
     ir.noteShape(op, shape);
     return shape;
+  }
+
+  /** This counts in the arguments of the entry block, whose edits do not reach the op. So it is not noted. */
+  private ofFunction(op: Op): number {
+    const { ir } = this;
+    const { key } = this.table;
+    const attrs = ir.attrs(op);
+    const name = attrs.find("sym_name", "string");
+    const entry = ir.firstBlock(ir.region(op));
+    const args = ir.args(entry ?? (0 as Block));
+    const isPlain = (ir.def(op).traits & (Trait.Function | Trait.ExtraArgs)) === Trait.Function;
+    if (!isPlain || !name || name.type || ir.regionCount(op) > 1 || 3 + args.length > LONGEST_KEY) return 0;
+    key[1] = attrs.with("sym_name", undefined).id;
+    key[2] = entry ? -1 : -2;
+    for (let i = 0; i < args.length; i++) key[3 + i] = ir.typeId(args[i]);
+    return this.table.number(3 + args.length);
   }
 }

@@ -28,8 +28,18 @@ function countFault(specs: readonly NamedValueSpec[], found: number, noun: strin
   return `expected ${bound}${plural(found < least ? least : most, noun)}, but found ${found}`;
 }
 
-/** Depends only on the op's definition, attributes and types, so the verifier can remember that it passed. */
-export function signatureFault(
+/** Depends only on the op's shape, so the verifier can remember that it passed. */
+export function declarationFault(ir: Ir, op: Op, def: OpDef): string | undefined {
+  const fault = signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op)));
+  if (fault) return fault;
+  if (def.regions !== "variadic" && ir.regionCount(op) !== def.regions)
+    return `requires ${plural(def.regions, "region")}`;
+  if (def.successors !== "variadic" && ir.edgeCount(op) !== def.successors)
+    return `requires ${plural(def.successors, "successor")} but found ${ir.edgeCount(op)}`;
+  return def.has(Trait.Function) ? entryFault(ir, op) : undefined;
+}
+
+function signatureFault(
   def: OpDef,
   attrs: Dict,
   operands: readonly Type[],
@@ -100,20 +110,15 @@ function shapeFault(operands: readonly Type[], results: readonly Type[]): string
   return all.every((shape) => shape === all[0]) ? undefined : "requires the same shape for all operands and results";
 }
 
-/** The op's place, regions and edges. */
+/** The op's place, blocks and edges. */
 export function structureFault(ir: Ir, op: Op, def: OpDef): string | undefined {
-  if (def.regions !== "variadic" && ir.regionCount(op) !== def.regions)
-    return `requires ${plural(def.regions, "region")}`;
-  const edges = ir.edgeCount(op);
-  if (def.successors !== "variadic" && edges !== def.successors)
-    return `requires ${plural(def.successors, "successor")} but found ${edges}`;
   if (def.has(Trait.Terminator) && ir.nextOp(op)) return "must be the last operation in the parent block";
   if (def.parents) {
     const parent = ir.parent(op);
     if (!parent || !def.parents.includes(ir.def(parent).name))
       return `expects parent op ${def.parents.length > 1 ? "to be one of " : ""}'${def.parents.join(", ")}'`;
   }
-  for (let i = 0; i < edges; i++) {
+  for (let i = 0, edges = ir.edgeCount(op); i < edges; i++) {
     const edge = ir.edge(op, i);
     const args = ir.args(ir.target(edge));
     if (ir.edgeArgCount(edge) !== args.length)
@@ -123,11 +128,11 @@ export function structureFault(ir: Ir, op: Op, def: OpDef): string | undefined {
         return `type mismatch for bb argument #${k} of successor #${i}`;
     }
   }
-  if (def.has(Trait.SingleBlock)) {
-    const crowded = ir.regions(op).findIndex((region) => ir.blocks(region).length > 1);
-    if (crowded >= 0) return `expects region #${crowded} to have 0 or 1 blocks`;
+  for (let i = 0; def.has(Trait.SingleBlock) && i < ir.regionCount(op); i++) {
+    const entry = ir.firstBlock(ir.region(op, i));
+    if (entry && ir.nextBlock(entry)) return `expects region #${i} to have 0 or 1 blocks`;
   }
-  return def.has(Trait.Function) ? entryFault(ir, op) : undefined;
+  return undefined;
 }
 
 function attrListFault(attrs: Dict, list: AttrList, count: number): string | undefined {
@@ -159,6 +164,7 @@ function entryFault(ir: Ir, func: Op): string | undefined {
 /** For an op's own verifier: the first way in which `found` differs from `wanted`. */
 export function typeListFault(what: string, found: readonly Type[], wanted: readonly Type[]): string | undefined {
   if (found.length !== wanted.length) return `has ${plural(found.length, what)}, but should have ${wanted.length}`;
-  const wrong = found.findIndex((type, i) => type !== wanted[i]);
-  return wrong < 0 ? undefined : `${what} #${wrong} has type '${found[wrong]}', but should have '${wanted[wrong]}'`;
+  for (let i = 0; i < found.length; i++)
+    if (found[i] !== wanted[i]) return `${what} #${i} has type '${found[i]}', but should have '${wanted[i]}'`;
+  return undefined;
 }

@@ -1,9 +1,10 @@
 // The verifier: one walk that checks ops, blocks, dominance and symbols.
+import { ints } from "../support/ints.ts";
 import { DominatorTree } from "./dominance.ts";
 import type { Block, Op, Region, Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 import { type OpDef, Trait } from "./op-def.ts";
-import { signatureFault, structureFault } from "./verify-op.ts";
+import { declarationFault, structureFault } from "./verify-op.ts";
 
 /** A region that the walk is in. */
 interface Scope {
@@ -24,7 +25,7 @@ const NOWHERE = -1 as Block;
 
 /** Throws a `CompileError` at the first fault. */
 export function verify(ir: Ir, root: Op = ir.module): void {
-  new Verifier(ir).op(root);
+  new Verifier(ir).ops(root, ir.nextOp(root));
 }
 
 class Verifier {
@@ -34,21 +35,30 @@ class Verifier {
   /** The block that the walk is in, and the entry of its region. */
   private block = NOWHERE;
   private entry = NOWHERE;
+  /** The last other block that was found to dominate it. */
+  private above = NOWHERE;
   private symbols = new Map<string, Op>();
   private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
 
   constructor(private readonly ir: Ir) {
-    this.homes = new Int32Array(ir.valueLimit);
+    this.homes = ints(ir.valueLimit);
   }
 
-  op(op: Op): void {
-    const { ir, homes } = this;
-    const isPlain = ir.shapes.verified.get(ir.shapes.of(op)) === Verdict.Plain;
-    if (!isPlain) this.declaration(op, ir.def(op));
-    for (let i = 0, count = ir.operandCount(op); i < count; i++) this.use(op, ir.operand(op, i), i);
-    if (!isPlain) this.parts(op, ir.def(op));
-    for (let value = ir.result(op), end = value + ir.resultCount(op); value < end; value++) homes[value] = this.block;
+  /** From `first` up to `end`, or to the end of the block. */
+  ops(first: Op | undefined, end?: Op): void {
+    const { ir, homes, block, entry } = this;
+    const { verified } = ir.shapes;
+    for (let op = first; op && op !== end; op = ir.nextOp(op)) {
+      const isPlain = verified.get(ir.notedShape(op)) === Verdict.Plain || this.declaration(op, ir.def(op));
+      for (let i = 0, count = ir.operandCount(op); i < count; i++) {
+        // Most values come from earlier in the same block, or from the entry block.
+        const home = homes[ir.operand(op, i)];
+        if (home !== block && home !== entry) this.use(op, ir.operand(op, i), i);
+      }
+      if (!isPlain) this.parts(op, ir.def(op));
+      for (let value = ir.result(op), last = value + ir.resultCount(op); value < last; value++) homes[value] = block;
+    }
   }
 
   private parts(op: Op, def: OpDef): void {
@@ -63,16 +73,22 @@ class Verifier {
     if (fault) this.ir.fail(op, `'${this.ir.def(op).name}' op ${fault}`);
   }
 
-  private declaration(op: Op, def: OpDef): void {
+  /** Checks the op alone, and says whether it is plain. */
+  private declaration(op: Op, def: OpDef): boolean {
     const { ir } = this;
-    if (def.has(Trait.Unknown)) return;
+    if (def.has(Trait.Unknown)) return false;
     const shape = ir.shapes.of(op);
-    if (!ir.shapes.verified.get(shape))
-      this.report(op, signatureFault(def, ir.attrs(op), ir.types(ir.operands(op)), ir.types(ir.results(op))));
-    this.report(op, structureFault(ir, op, def) ?? def.verify?.(ir, op));
+    const verdict = ir.shapes.verified.get(shape);
+    if (verdict === Verdict.Plain) return true;
+    this.report(
+      op,
+      (verdict ? undefined : declarationFault(ir, op, def)) ?? structureFault(ir, op, def) ?? def.verify?.(ir, op),
+    );
+    if (verdict || !shape) return false;
     const dependsOnPlace =
-      def.has(Trait.Terminator | Trait.Symbol) || def.parents || def.verifySymbols || def.successors;
-    if (shape) ir.shapes.verified.set(shape, dependsOnPlace ? Verdict.GoodTypes : Verdict.Plain);
+      def.has(Trait.Terminator | Trait.Symbol | Trait.Function) || def.parents || def.verifySymbols || def.successors;
+    ir.shapes.verified.set(shape, dependsOnPlace ? Verdict.GoodTypes : Verdict.Plain);
+    return false;
   }
 
   private edges(op: Op): void {
@@ -99,8 +115,10 @@ class Verifier {
     this.scopes.push(scope);
     for (let block: Block | undefined = entry; block; block = ir.nextBlock(block)) {
       scope.block = this.block = block;
-      for (const arg of ir.args(block)) this.homes[arg] = block;
-      for (let inner = ir.firstOp(block); inner; inner = ir.nextOp(inner)) this.op(inner);
+      this.above = NOWHERE;
+      const args = ir.args(block);
+      for (let i = 0; i < args.length; i++) this.homes[args[i]] = block;
+      this.ops(ir.firstOp(block));
       if (!needsTerminator) continue;
       const last = ir.lastOp(block) ?? ir.fail(op, "empty block: expect at least a terminator");
       if (!ir.def(last).has(Trait.Terminator | Trait.Unknown))
@@ -109,6 +127,7 @@ class Verifier {
     this.scopes.pop();
     this.block = outerBlock;
     this.entry = outerEntry;
+    this.above = NOWHERE;
   }
 
   /** Whether `below` can be entered only through `above`, a few steps up. That spares most functions a dominator tree. */
@@ -124,9 +143,10 @@ class Verifier {
   }
 
   private use(user: Op, value: Value, position: number): void {
-    // Most values come from earlier in the same block, or from the entry block.
-    const home = this.homes[value];
-    if (home !== this.block && home !== this.entry) this.distantUse(user, value, position);
+    const home = this.homes[value] as Block;
+    if (home === this.block || home === this.entry || home === this.above) return;
+    this.distantUse(user, value, position);
+    if (home) this.above = home;
   }
 
   private distantUse(user: Op, value: Value, position: number): void {

@@ -2,12 +2,14 @@
 
 export enum Ascii {
   Newline = 10,
+  Return = 13,
   Space = 32,
   Bang = 33,
   Quote = 34,
   Hash = 35,
   Percent = 37,
   Comma = 44,
+  Minus = 45,
   Dot = 46,
   Zero = 48,
   Colon = 58,
@@ -16,5 +18,6 @@ export enum Ascii {
   At = 64,
   Backslash = 92,
   Caret = 94,
+  OpeningBrace = 123,
   ClosingBrace = 125,
 }

@@ -1,4 +1,12 @@
 // Text output gathered as bytes.
+import { Ascii } from "./ascii.ts";
+
+/** The digits of each number below 1000, first lowest, and in the top byte one more than how many they are. */
+const SMALL_NUMBERS = new Int32Array(1000);
+for (let n = 0; n < 1000; n++) {
+  const before = n < 10 ? 1 << 24 : SMALL_NUMBERS[(n / 10) | 0];
+  SMALL_NUMBERS[n] = before + (1 << 24) + ((Ascii.Zero + (n % 10)) << (8 * ((before >> 24) - 1)));
+}
 
 export class ByteWriter {
   private buffer: Uint8Array;
@@ -21,12 +29,33 @@ export class ByteWriter {
 
   /** A whole number below 2^31. */
   number(value: number): this {
+    const buffer = this.reserve(10);
     let digits = 1;
-    for (let rest = value; rest >= 10; rest = (rest / 10) | 0) digits++;
-    const buffer = this.reserve(digits);
+    for (let bound = 10; bound <= value && digits < 10; bound *= 10) digits++;
     this.length += digits;
-    for (let at = this.length, rest = value; digits > 0; digits--, rest = (rest / 10) | 0)
-      buffer[--at] = 48 + (rest % 10);
+    for (let at = this.length, rest = value; digits > 0; digits--) {
+      const tens = (rest / 10) | 0;
+      buffer[--at] = Ascii.Zero + rest - 10 * tens;
+      rest = tens;
+    }
+    return this;
+  }
+
+  /** One byte and then a number, as in `%12`. */
+  marked(mark: Ascii, value: number): this {
+    if (value >= 1000) return this.byte(mark).number(value);
+    this.reserve(4);
+    this.view.setInt32(this.length, (SMALL_NUMBERS[value] << 8) | mark, true);
+    this.length += SMALL_NUMBERS[value] >> 24;
+    return this;
+  }
+
+  /** A line break and so many spaces. */
+  indented(spaces: number): this {
+    const { length } = this;
+    this.reserve(spaces + 4)[length] = Ascii.Newline;
+    for (let i = 0; i < spaces; i += 4) this.view.setInt32(length + 1 + i, Ascii.Space * 0x01010101, true);
+    this.length += 1 + spaces;
     return this;
   }
 

@@ -1,16 +1,17 @@
 // Numbers sequences of integers, so that equal ones get the same number, with no string or object made for a key.
+import { grown, ints } from "./ints.ts";
 
 export class SequenceTable {
   /** The sequence to look up is written here first. */
   readonly key: Int32Array;
-  private slots = new Int32Array(256);
+  private slots = ints(256);
   /** Each sequence as its number, hash, length and elements. Slots hold offsets into it. */
-  private pool = new Int32Array(1024);
+  private pool = ints(1024);
   private poolEnd = 1;
   private count = 0;
 
   constructor(longest: number) {
-    this.key = new Int32Array(longest);
+    this.key = ints(longest);
   }
 
   /** The number, from 1 up, of the first `length` elements of `key`. */
@@ -45,7 +46,7 @@ export class SequenceTable {
 
   private spread(): void {
     const { pool } = this;
-    const slots = new Int32Array(4 * this.slots.length);
+    const slots = ints(4 * this.slots.length);
     for (let at = 1; at < this.poolEnd; at += 3 + pool[at + 2]) {
       let slot = pool[at + 1] & (slots.length - 1);
       while (slots[slot]) slot = (slot + 1) & (slots.length - 1);
@@ -53,10 +54,4 @@ export class SequenceTable {
     }
     this.slots = slots;
   }
-}
-
-export function grown(array: Int32Array, needed: number): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(Math.max(needed, array.length * 2));
-  larger.set(array);
-  return larger;
 }

@@ -48,14 +48,6 @@ export function parseSignature(p: Parser, state: OpState, allowVariadic = false)
   return { args, inputs, results, variadic };
 }
 
-/** An optional body, as the op's one region. */
-export function parseBody(p: Parser, state: OpState, args: readonly RegionArg[]): void {
-  const { at } = p;
-  const hasBody = p.sees("{");
-  state.regions = [hasBody ? p.region(args) : []];
-  if (hasBody && !state.regions[0].length) p.fail("expected non-empty function body", at);
-}
-
 /** For a function, with the names of its parameters if it has a body. For a call, `-> ()` is printed too. */
 export function printSignature(p: Printer, op: Op, { inputs, results, variadic }: Signature): Printer {
   const { ir } = p;
@@ -72,8 +64,4 @@ export function printSignature(p: Printer, op: Op, { inputs, results, variadic }
     .write(" -> (")
     .list(results, (type, i) => p.type(type).dictionary(attrsAt(ir, op, "res_attrs", i)))
     .write(")");
-}
-
-export function printBody(p: Printer, op: Op): void {
-  if (p.ir.firstBlock(p.ir.region(op))) p.write(" ").region(p.ir.region(op), { entryArgs: false });
 }

@@ -1,18 +1,17 @@
-// Most lines of a large file repeat an earlier one but for their `%value` and `^block` names, or a constant's number.
-// The parser reads each distinct line once, and its repeats are built from what that gave, with no grammar involved.
+// Most lines of a large file repeat an earlier one but for what `LineKey` leaves out.
+// The parser reads each distinct line a few times, and further repeats are built from what that gave, with no grammar involved.
 
-import { scalarAttr } from "../ir/attributes.ts";
+import { scalarAttr, stringAttr } from "../ir/attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import type { OpDef } from "../ir/op-def.ts";
 import { literalOf } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
-import { Ascii } from "../support/ascii.ts";
-import { SequenceTable } from "../support/sequence-table.ts";
+import { LineKey } from "./line-key.ts";
 import { literalBits, parseLiteral } from "./literals.ts";
 import { Class, type Scanner } from "./scanner.ts";
-import type { Scopes } from "./scopes.ts";
+import type { RegionArg, Scopes } from "./scopes.ts";
 
 /** Values to pass on: for each, which of the line's names gives it and the id of the type that it must have. */
 interface ValueList {
@@ -29,185 +28,145 @@ interface Template {
   /** The type of the line's number, where that differs from line to line. */
   readonly literalType: Type | undefined;
   readonly results: readonly Type[];
+  /** The first so many names are of results, and the op's name starts `gap` bytes after them. */
+  readonly resultNames: number;
+  readonly gap: number;
   readonly operands: ValueList;
   readonly targets: readonly number[];
   readonly edgeArgs: readonly ValueList[];
+  /** Filled anew for each op. */
+  readonly blocks: Block[];
+  readonly passed: readonly Value[][];
 }
 
-const LONGEST_LINE = 1024;
+/** A function up to the brace that opens its body. */
+export interface Header {
+  readonly def: OpDef;
+  readonly attrs: Dict;
+  readonly args: readonly RegionArg[];
+}
+
+/** A line is learnt once it has come this often, which repays the work. */
 const SIGHTINGS = 4;
 
-/** Four equal bytes. */
-enum Four {
-  Ones = 0x01010101,
-  TopBits = Ones << 7,
-  Newlines = Ones * 0x0a,
-  Quotes = Ones * 0x22,
-  Percents = Ones * 0x25,
-  Carets = Ones * 0x5e,
-}
-
-/** Sets the top bit of the first byte that is zero, and of none before it. */
-const zeroBytes = (four: number): number => (four - Four.Ones) & ~four;
-
 export class LineCache {
-  private readonly lines = new SequenceTable(LONGEST_LINE + 2);
-  private readonly templates: Template[] = [];
-  /** By the number of a line: how often it was read, and one more than the index of its template. */
-  private readonly sightings = new SideTable<number>();
-  private readonly templateAt = new SideTable<number>();
-  // The line that was last scanned: its number, where it ends, where the next token starts, and its names with their offsets.
+  private readonly key: LineKey;
+  /** The number of the line that was last scanned. The next two are by that number. */
   private line = 0;
-  private lineEnd = 0;
-  private next = 0;
-  private nameCount = 0;
-  private literalStart = 0;
-  /** 0 where the line has no such number. */
-  private literalEnd = 0;
-  private readonly names = new Int32Array(LONGEST_LINE);
-  private readonly offsets = new Int32Array(LONGEST_LINE);
+  private readonly sightings = new SideTable<number>();
+  /** One more than an index into `templates`, or the complement of one into `headers`. */
+  private readonly places = new SideTable<number>();
+  private readonly templates: Template[] = [];
+  private readonly headers: Header[] = [];
 
   constructor(
     private readonly p: Scanner,
     private readonly ir: Ir,
     private readonly scopes: Scopes,
-  ) {}
+  ) {
+    this.key = new LineKey(p);
+  }
 
-  /** Builds the op whose name comes next, if its line is known and its operands are defined with the right types. */
-  replay(): Op | undefined {
-    const { p, ir } = this;
-    this.line = this.scan();
-    const known = this.templateAt.get(this.line);
-    if (!known) return undefined;
-    const template = this.templates[known - 1];
-    if (!this.fill(template.operands)) return undefined;
-    const { targets, edgeArgs } = template;
-    for (let i = 0; i < edgeArgs.length; i++) if (!this.fill(edgeArgs[i])) return undefined;
-    const { at } = p;
-    const attrs = template.literalType ? this.literalAttrs(template.literalType) : template.attrs;
-    const op = ir.createOp(template.def, template.operands.values, template.results, attrs, at);
-    if (targets.length) this.link(op, template);
+  /** Builds the op that comes next, if its line is known and its operands are defined with the right types. */
+  replay(block: Block, context: number): boolean {
+    const { p, ir, key } = this;
+    this.line = key.scan(context);
+    const place = this.places.get(this.line);
+    if (place <= 0) return false;
+    const template = this.templates[place - 1];
+    const { operands, edgeArgs, literalType, results, resultNames } = template;
+    if (!this.fill(operands)) return false;
+    for (let i = 0; i < edgeArgs.length; i++) if (!this.fill(edgeArgs[i])) return false;
+    const at = resultNames ? this.nameEnd(resultNames - 1) + template.gap : p.at;
+    const op = ir.createOp(
+      template.def,
+      operands.values,
+      results,
+      literalType ? this.literalAttrs(literalType) : template.attrs,
+      at,
+    );
+    if (edgeArgs.length) this.link(op, template);
     ir.noteShape(op, template.shape);
-    p.end = this.lineEnd;
-    p.at = this.next;
-    return op;
+    ir.insert(op, block);
+    for (let i = 0; i < resultNames; i++)
+      this.scopes.define(key.names[i], key.offsets[i], ir.result(op, i), resultNames > 1 ? 1 : results.length);
+    p.end = key.end;
+    p.at = key.next;
+    return true;
+  }
+
+  private nameEnd(index: number): number {
+    return this.p.skipClass(this.key.offsets[index] + 1, Class.Suffix);
   }
 
   private literalAttrs(type: Type): Dict {
     const { p } = this;
-    p.at = this.literalStart;
+    p.at = this.key.literal;
     return noAttrs.with("value", scalarAttr(type, literalBits(p, parseLiteral(p), type)));
   }
 
-  private link(op: Op, { targets, edgeArgs }: Template): void {
-    const blocks = targets.map((name) => this.scopes.useBlock(this.names[name], this.offsets[name]));
-    this.ir.setSuccessors(
-      op,
-      blocks,
-      edgeArgs.map(({ values }) => values),
-    );
+  private link(op: Op, { targets, blocks, passed }: Template): void {
+    const { names, offsets } = this.key;
+    for (let i = 0; i < targets.length; i++) blocks[i] = this.scopes.useBlock(names[targets[i]], offsets[targets[i]]);
+    this.ir.setSuccessors(op, blocks, passed);
   }
 
   private fill({ names, types, values }: ValueList): boolean {
     for (let i = 0; i < names.length; i++) {
-      const value = this.scopes.defined(this.names[names[i]]);
+      const value = this.scopes.defined(this.key.names[names[i]]);
       if (!value || this.ir.typeId(value) !== types[i]) return false;
       values[i] = value;
     }
     return true;
   }
 
-  /** Numbers the rest of the line without its names, reading four bytes at a time. 0 if it cannot be cached. */
-  private scan(): number {
-    const { p, names, offsets } = this;
-    const { bytes, view } = p;
-    const { key } = this.lines;
-    const limit = Math.min(bytes.length - 4, p.at + LONGEST_LINE);
-    let at = p.at;
-    let count = 0;
-    let length = 0;
-    let quoted = false;
-    for (;;) {
-      if (at >= limit) return 0;
-      const four = view.getInt32(at, true);
-      const stops =
-        (zeroBytes(four ^ Four.Newlines) |
-          zeroBytes(four ^ Four.Percents) |
-          zeroBytes(four ^ Four.Carets) |
-          zeroBytes(four ^ Four.Quotes)) &
-        Four.TopBits;
-      if (stops === 0) {
-        key[length++] = four;
-        at += 4;
-        continue;
-      }
-      const spareBits = Math.clz32(stops & -stops);
-      key[length++] = four << spareBits;
-      at += 3 - (spareBits >> 3);
-      const stop = bytes[at];
-      if (stop === Ascii.Newline) break;
-      if (stop === Ascii.Quote || quoted) {
-        if (bytes[at - 1] === Ascii.Backslash) return 0;
-        quoted = quoted !== (stop === Ascii.Quote);
-        at++;
-        continue;
-      }
-      const end = p.skipClass(at + 1, Class.Suffix);
-      if (p.byte(end) === Ascii.Hash) return 0;
-      offsets[count] = at;
-      names[count++] = p.wordAt(at, end);
-      at = end;
-    }
-    this.lineEnd = at;
-    this.nameCount = count;
-    this.next = p.tokenAfter(at);
-    this.literalEnd = 0;
-    if (count === 0 && this.findLiteral()) {
-      // No run of text gives this key, as each ends in a newline. With no type after it, a number's form gives its type.
-      key[0] = p.wordAt(p.at, this.literalStart);
-      key[1] = p.wordAt(this.literalEnd, at);
-      key[2] = Number(p.byte(p.skipClass(this.literalStart + 1, Class.Digit)) === Ascii.Dot);
-      length = 3;
-    }
-    key[length] = this.tokenClass(this.next);
-    return this.lines.number(length + 1);
+  /** Reads up to the brace of a known header, where `replay` has just given nothing. */
+  replayHeader(): Header | undefined {
+    const { p, key } = this;
+    const place = this.places.get(this.line);
+    if (place >= 0) return undefined;
+    const { def, attrs, args } = this.headers[~place];
+    p.at = key.brace;
+    return {
+      def,
+      attrs: attrs.with("sym_name", stringAttr(p.textOf(key.symbol))),
+      args: args.map(({ type }, i) => ({ ref: { name: key.names[i], number: 0, at: key.offsets[i] }, type })),
+    };
   }
 
-  /** Looks for a decimal number that stands right after the op's name. */
-  private findLiteral(): boolean {
-    const { p } = this;
-    const { at } = p;
-    p.at = this.literalStart = p.skipClass(at, Class.Identifier) + 1;
-    const end = p.seesNumber ? p.floatEnd() || p.skipClass(p.at + 1, Class.Digit) : 0;
-    p.at = at;
-    this.literalEnd = end < this.lineEnd && !p.isClass(end, Class.Identifier) ? end : 0;
-    return this.literalEnd > 0;
+  private isDue(): boolean {
+    const { line, sightings } = this;
+    if (!line || this.places.get(line)) return false;
+    sightings.set(line, sightings.get(line) + 1);
+    return sightings.get(line) >= SIGHTINGS;
   }
 
-  /** Whether an op goes on past its line can depend on the next token. All names with a dot are alike in that, as none is a keyword. */
-  private tokenClass(at: number): number {
-    const { p } = this;
-    const end = p.skipClass(at, Class.Letter);
-    if (end === at) return p.byte(at);
-    return p.byte(end) === Ascii.Dot ? 0 : -p.wordAt(at, p.skipClass(end, Class.Identifier));
+  /** Offers a function that the parser has read as far as its body. */
+  learnHeader({ def, attrs, args }: Header): void {
+    const { p, key } = this;
+    if (!key.symbol || p.at !== key.brace || args.length !== key.nameCount || !this.isDue()) return;
+    const isPlain = args.every(({ ref, loc }, i) => ref.at === key.offsets[i] && loc === ref.at);
+    if (isPlain && attrs.string("sym_name") === p.textOf(key.symbol))
+      this.places.set(this.line, -this.headers.push({ def, attrs: attrs.with("sym_name", undefined), args }));
   }
 
-  /** Offers the op that the parser has just read where `replay` gave none. A line is learnt once it has come often enough to repay that. */
+  /** Offers the op that the parser has just read and named, where `replay` gave none. */
   learn(op: Op): void {
-    const { p, ir, line } = this;
-    if (!line || this.templateAt.get(line) || ir.regionCount(op) || ir.loc(op) < 0) return;
-    this.sightings.set(line, this.sightings.get(line) + 1);
-    if (this.sightings.get(line) < SIGHTINGS || p.end > this.lineEnd || p.at <= this.lineEnd) return;
-    const template = this.literalEnd && !literalOf(ir, op) ? undefined : this.templateOf(op);
-    if (template) this.templateAt.set(line, this.templates.push(template));
+    const { p, ir, key } = this;
+    if (ir.regionCount(op) || ir.loc(op) < 0 || key.symbol || p.end > key.end || p.at <= key.end || !this.isDue())
+      return;
+    const template = key.literal && !literalOf(ir, op) ? undefined : this.templateOf(op);
+    if (template) this.places.set(this.line, this.templates.push(template));
   }
 
-  /** None unless each name of the line stands for a different operand or successor. */
+  /** None unless each name of the line stands for a different result, operand or successor. */
   private templateOf(op: Op): Template | undefined {
-    const { ir, scopes } = this;
-    const names = [...this.names.subarray(0, this.nameCount)];
-    const named: (Value | 0)[] = names.map((name) => scopes.defined(name));
-    const blocks: (Block | undefined)[] = names.map((name) => scopes.knownBlock(name));
+    const { ir, scopes, key } = this;
+    const names = [...key.names.subarray(0, key.nameCount)];
+    const resultNames = names.filter((_, i) => key.offsets[i] < ir.loc(op)).length;
+    const isBlock = (i: number): boolean => this.p.matches(key.offsets[i], "^");
+    const named = names.map((name, i) => (i < resultNames || isBlock(i) ? 0 : scopes.defined(name)));
+    const namedBlocks = names.map((name, i) => isBlock(i) && scopes.knownBlock(name));
     const listOf = (values: Value[]): ValueList => ({
       names: values.map((value) => named.indexOf(value)),
       types: values.map((value) => ir.typeId(value)),
@@ -215,18 +174,24 @@ export class LineCache {
     });
     const operands = listOf(ir.operands(op));
     const edgeArgs = ir.edges(op).map((edge) => listOf(ir.edgeArgs(edge)));
-    const targets = ir.edges(op).map((edge) => blocks.indexOf(ir.target(edge)));
+    const blocks = ir.edges(op).map((edge) => ir.target(edge));
+    const targets = blocks.map((block) => namedBlocks.indexOf(block));
     const used = new Set([...operands.names, ...targets, ...edgeArgs.flatMap((list) => list.names)]);
-    if (used.size !== names.length || used.has(-1)) return undefined;
+    if (resultNames + used.size !== names.length || used.has(-1)) return undefined;
+    if (resultNames > 1 && resultNames !== ir.resultCount(op)) return undefined;
     return {
       def: ir.def(op),
       attrs: ir.attrs(op),
       shape: ir.shapes.of(op),
-      literalType: this.literalEnd ? literalOf(ir, op)!.type : undefined,
+      literalType: key.literal ? literalOf(ir, op)!.type : undefined,
       results: ir.types(ir.results(op)),
+      resultNames,
+      gap: resultNames && ir.loc(op) - this.nameEnd(resultNames - 1),
       operands,
       targets,
       edgeArgs,
+      blocks,
+      passed: edgeArgs.map(({ values }) => values),
     };
   }
 }

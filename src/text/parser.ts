@@ -16,7 +16,7 @@ import { LineCache } from "./line-cache.ts";
 import { splitEdgeArgs, storedAttrs, UNKNOWN_PROPERTIES } from "./properties.ts";
 import { type Registry, unknownOp } from "./registry.ts";
 import { Class, type Word } from "./scanner.ts";
-import { Scopes, type ValueRef } from "./scopes.ts";
+import { type RegionArg, Scopes, type ValueRef } from "./scopes.ts";
 import type { ParseOptions } from "./type-parser.ts";
 
 const NOTHING: readonly never[] = [];
@@ -47,12 +47,7 @@ export class OpState {
   }
 }
 
-/** An argument of an entry block that an op's syntax names ahead of the region. */
-export interface RegionArg {
-  readonly ref: ValueRef;
-  readonly type: Type;
-  readonly loc?: Loc;
-}
+export type { RegionArg };
 
 export class Parser extends AttrParser {
   readonly ir: Ir;
@@ -61,7 +56,8 @@ export class Parser extends AttrParser {
   private readonly opsByWord = new Map<Word, OpDef>();
   /** The op whose custom syntax is being read. */
   private current: OpDef | undefined = undefined;
-  private defaultDialect = "builtin";
+  /** The op around us whose default dialect holds. */
+  private lender: OpDef | undefined = undefined;
   /** Trailing locations that name an alias from the end of the file. */
   private readonly deferred: { loc: Loc; name: string; at: number }[] = [];
 
@@ -133,30 +129,43 @@ export class Parser extends AttrParser {
   // Ops
 
   private operation(block: Block): void {
+    if (!this.lines.replay(block, this.lender?.id ?? -1)) this.namedOp(block);
+  }
+
+  private namedOp(block: Block): void {
     const { ir } = this;
     const start = this.at;
     const name = this.byte(start) === Ascii.Percent ? this.sigilWord(Ascii.Percent, "an SSA value name") : 0;
     const names = name && !this.accept("=") ? this.resultNames(start) : undefined;
-    const op = this.lines.replay() ?? this.spelledOp();
+    const op = this.spelledOp();
     ir.insert(op, block);
-    if (!name) return;
-    if (!names && ir.resultCount(op) === 1) this.scopes.define(name, start, ir.result(op));
-    else this.nameResults(op, names ?? [{ name, number: 1, at: start }]);
+    if (name && !names && ir.resultCount(op) === 1) this.scopes.define(name, start, ir.result(op));
+    else if (name) this.nameResults(op, names ?? [{ name, number: 1, at: start }]);
+    this.lines.learn(op);
   }
 
   private spelledOp(): Op {
     const { ir } = this;
     const outer = this.current;
-    const state = this.sees('"') ? this.genericOp() : this.customOp();
+    const state = this.knownFunction() ?? (this.sees('"') ? this.genericOp() : this.customOp());
     const { def, at } = state;
     this.current = outer;
     if (def.has(Trait.Isolated)) this.scopes.requireDefinedSince(at);
     const op = ir.createOp(def, state.operands, state.types, storedAttrs(def, state.attrs), this.trailingLocation(at));
     if (state.successors.length) ir.setSuccessors(op, state.successors, state.successorArgs);
     if (state.regions.length) this.attachRegions(op, state);
-    // What a name without its dialect means depends on where it stands.
-    if (this.matches(at, def.name) || this.matches(at, '"')) this.lines.learn(op);
     return op;
+  }
+
+  private knownFunction(): OpState | undefined {
+    const { at } = this;
+    const header = this.lines.replayHeader();
+    if (!header) return undefined;
+    const state = new OpState(header.def, at);
+    state.attrs = header.attrs;
+    this.current = header.def;
+    this.functionBody(state, header.args);
+    return state;
   }
 
   private nameResults(op: Op, names: readonly ValueRef[]): void {
@@ -173,8 +182,8 @@ export class Parser extends AttrParser {
 
   private attachRegions(op: Op, { regions }: OpState): void {
     this.ir.createRegions(op, regions.length);
-    for (const [i, blocks] of regions.entries())
-      for (const block of blocks) this.ir.insertBlock(block, this.ir.region(op, i));
+    for (let i = 0; i < regions.length; i++)
+      for (let k = 0; k < regions[i].length; k++) this.ir.insertBlock(regions[i][k], this.ir.region(op, i));
   }
 
   /** `%a, %b:2 =`. Each `number` is how many results the name covers. */
@@ -212,7 +221,7 @@ export class Parser extends AttrParser {
     if (def) this.opsByWord.set(word, def);
     return (
       def ??
-      this.registry.ops.get(`${this.defaultDialect}.${name}`) ??
+      this.registry.ops.get(`${this.lender?.spec.defaultDialect ?? ""}.${name}`) ??
       this.registry.ops.get(`builtin.${name}`) ??
       this.fail(
         `custom op '${name}' is unknown; to pass it through unchanged, print the input with 'mlir-opt --mlir-print-op-generic'`,
@@ -343,14 +352,23 @@ export class Parser extends AttrParser {
 
   /** `{ … }`, as blocks that are in no region yet. */
   region(args: readonly RegionArg[] = NOTHING): Block[] {
-    const outerDialect = this.defaultDialect;
-    this.defaultDialect = this.current ? (this.current.spec.defaultDialect ?? "") : outerDialect;
+    const { current, lender } = this;
+    if (current) this.lender = current.spec.defaultDialect ? current : undefined;
     this.expect("{");
     this.scopes.enter();
     const blocks = this.nested(() => this.blocks(args));
     this.scopes.leave();
-    this.defaultDialect = outerDialect;
+    this.lender = lender;
     return blocks;
+  }
+
+  /** An optional body, as the one region of a function whose syntax has nothing after it. */
+  functionBody(state: OpState, args: readonly RegionArg[]): void {
+    const { at } = this;
+    const hasBody = this.sees("{");
+    if (hasBody) this.lines.learnHeader({ def: state.def, attrs: state.attrs, args });
+    state.regions = [hasBody ? this.region(args) : []];
+    if (hasBody && !state.regions[0].length) this.fail("expected non-empty function body", at);
   }
 
   private blocks(args: readonly RegionArg[]): Block[] {
@@ -358,7 +376,7 @@ export class Parser extends AttrParser {
     if (args.length && this.sees("^")) this.fail("invalid block name in region with named arguments");
     if (args.length || !(this.sees("}") || this.sees("^"))) {
       blocks.push(this.ir.createBlock());
-      for (const arg of args) this.defineArg(blocks[0], arg);
+      for (let i = 0; i < args.length; i++) this.defineArg(blocks[0], args[i]);
     }
     while (this.byte(this.at) !== Ascii.ClosingBrace) {
       if (this.byte(this.at) === Ascii.Caret) blocks.push(this.blockHeader());

@@ -6,13 +6,14 @@ import type { Block, Edge, Loc, Op, Region, Value } from "../ir/handles.ts";
 import { type Interned, intern, quote, type Speller, spellName, toByteString } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location.ts";
-import type { OpDef } from "../ir/op-def.ts";
+import { dialectId, type OpDef } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
 import { ByteWriter } from "../support/byte-writer.ts";
+import { sortShort } from "../support/sort.ts";
 import { Aliases } from "./aliases.ts";
 import { syntaxOf } from "./format.ts";
-import { Numbering } from "./numbering.ts";
+import { Naming, Numbering } from "./numbering.ts";
 import { genericForm } from "./properties.ts";
 import { Stencils } from "./stencils.ts";
 
@@ -29,6 +30,9 @@ export interface RegionStyle {
   readonly emptyBlock?: boolean;
 }
 
+const PLAIN: RegionStyle = {};
+const BODY: RegionStyle = { entryArgs: false };
+const ascending = (a: number, b: number): number => a - b;
 const NO_NAMES: readonly string[] = [];
 
 export function printBytes(ir: Ir, root: Op = ir.module, options: PrintOptions = {}): Uint8Array {
@@ -48,9 +52,8 @@ export class Printer extends ByteWriter {
   private readonly gapOffsets: number[] = [];
   /** What is left of each dictionary after each list of names is taken out. */
   private readonly remainders = new Map<readonly string[], Map<Dict, Dict>>();
-  private readonly indents = ["\n"];
   private depth = 0;
-  private defaultDialect = "builtin";
+  private defaultDialect = dialectId("builtin");
 
   constructor(
     readonly ir: Ir,
@@ -78,10 +81,8 @@ export class Printer extends ByteWriter {
 
   /** Starts a line at the op's own depth, or `deeper` levels in. */
   newline(deeper = 0): this {
-    const depth = this.depth + deeper;
     this.stencils.spoil();
-    this.indents[depth] ??= `\n${"  ".repeat(depth)}`;
-    return this.write(this.indents[depth]);
+    return this.indented(2 * (this.depth + deeper));
   }
 
   list<T>(items: readonly T[], each: (item: T, index: number) => unknown): this {
@@ -142,7 +143,10 @@ export class Printer extends ByteWriter {
   }
 
   symbol(name: string): this {
-    return this.write("@").write(spellName(name));
+    const { length } = this;
+    this.byte(Ascii.At).write(spellName(name));
+    this.stencils.symbolHole(length, name);
+    return this;
   }
 
   /** ` {…}` with the op's attributes, but for those `shown`, which must be the same list each time. */
@@ -163,17 +167,23 @@ export class Printer extends ByteWriter {
   // Values
 
   value(value: Value): this {
-    const { ir, length } = this;
-    const id = this.numbering.ids[value];
-    this.byte(Ascii.Percent);
-    if (id < 0) this.write(this.numbering.names[~id]);
-    else {
-      this.number(id);
-      const op = ir.definingOp(value);
-      if (op && ir.resultCount(op) > 1) this.write("#").number(ir.position(value));
-    }
+    const { length } = this;
+    this.name(value);
     this.stencils.hole(length, value);
     return this;
+  }
+
+  /** `value`, for a stencil to call. */
+  name(value: Value): void {
+    const id = this.numbering.ids[value];
+    if ((id & Naming.Mask) === Naming.Number) this.marked(Ascii.Percent, id >> Naming.Bits);
+    else this.longName(value, id & Naming.Mask, id >> Naming.Bits);
+  }
+
+  private longName(value: Value, naming: Naming, number: number): void {
+    if (naming === Naming.Argument) this.write("%arg").number(number);
+    else if (naming === Naming.Text) this.byte(Ascii.Percent).write(this.numbering.names[number]);
+    else this.marked(Ascii.Percent, number).marked(Ascii.Hash, this.ir.position(value));
   }
 
   values(values: readonly Value[]): this {
@@ -204,6 +214,7 @@ export class Printer extends ByteWriter {
     this.value(arg).write(": ").typeOf(arg);
     if (attrs) this.dictionary(attrs);
     if (!this.options.debugInfo) return this;
+    this.stencils.spoil();
     // MLIR gives the location of an argument in full, and so puts its alias ahead of the ops.
     const location = this.locationOf(this.ir.argLocs.get(arg));
     this.aliases.use(location);
@@ -222,12 +233,14 @@ export class Printer extends ByteWriter {
 
   private op(op: Op): void {
     const { ir } = this;
-    const def = ir.def(op);
     const location = this.options.debugInfo ? this.locationOf(ir.loc(op)) : undefined;
     if (location) this.aliases.use(location, true);
-    this.results(op);
-    const shape = def.dialect === this.defaultDialect ? 0 : ir.shapes.of(op);
-    if (!this.stencils.print(shape, op)) this.spelledOp(op, def, shape);
+    if (ir.resultCount(op) === 1) this.name(ir.result(op));
+    else if (ir.resultCount(op)) this.results(op);
+    const shape = ir.shapes.of(op);
+    // An op drops its dialect's name where that is the default.
+    const kind = shape && 2 * shape + Number(ir.def(op).dialectId === this.defaultDialect);
+    if (!this.stencils.print(kind, op)) this.spelledOp(op, ir.def(op), kind);
     if (location) this.trailingLocation(location);
   }
 
@@ -235,23 +248,22 @@ export class Printer extends ByteWriter {
     this.spelled((inner) => ` loc(${inner(location)})`, true);
   }
 
-  private spelledOp(op: Op, def: OpDef, shape: number): void {
-    this.stencils.begin(shape, op);
+  private spelledOp(op: Op, def: OpDef, kind: number): void {
+    this.stencils.begin(kind, op);
+    if (this.ir.resultCount(op)) this.write(" = ");
     const syntax = this.options.generic ? undefined : syntaxOf(def);
-    const short = def.dialect === this.defaultDialect && def.name.lastIndexOf(".") === def.dialect.length;
+    const short = def.dialectId === this.defaultDialect && def.name.lastIndexOf(".") === def.dialect.length;
     if (syntax) syntax.print(this.write(short ? def.name.slice(def.dialect.length + 1) : def.name), op);
     else this.genericOp(op);
-    this.stencils.end(shape);
+    this.stencils.end();
   }
 
   private results(op: Op): void {
-    const count = this.ir.resultCount(op);
-    if (!count) return;
-    const id = this.numbering.ids[this.ir.result(op)];
-    if (count === 1) this.value(this.ir.result(op));
-    else if (id < 0) this.values(this.ir.results(op));
-    else this.write("%").number(id).write(":").number(count);
-    this.write(" = ");
+    const { ir } = this;
+    const id = this.numbering.ids[ir.result(op)];
+    if ((id & Naming.Mask) === Naming.Member)
+      this.marked(Ascii.Percent, id >> Naming.Bits).marked(Ascii.Colon, ir.resultCount(op));
+    else for (let i = 0; i < ir.resultCount(op); i++) (i ? this.write(", ") : this).name(ir.result(op, i));
   }
 
   private genericOp(op: Op): void {
@@ -286,38 +298,51 @@ export class Printer extends ByteWriter {
     return this.ir.edgeArgCount(edge) ? this.write("(").typedValues(this.ir.edgeArgs(edge)).write(")") : this;
   }
 
-  region(region: Region, { entryArgs = true, terminators = true, emptyBlock = false }: RegionStyle = {}): this {
+  region(region: Region, style: RegionStyle = PLAIN): this {
     const { ir, defaultDialect } = this;
     const entry = ir.firstBlock(region);
-    this.defaultDialect = ir.def(ir.ownerOf(region)).spec.defaultDialect ?? "";
-    this.write("{");
+    this.stencils.spoil();
+    this.defaultDialect = ir.def(ir.ownerOf(region)).innerDialectId;
+    this.byte(Ascii.OpeningBrace);
     for (let block = entry; block; block = ir.nextBlock(block)) {
-      if (block !== entry || (entryArgs && ir.args(block).length) || (emptyBlock && !ir.firstOp(block)))
+      if (
+        block !== entry ||
+        (style.entryArgs !== false && ir.args(block).length) ||
+        (style.emptyBlock && !ir.firstOp(block))
+      )
         this.header(block, block === entry);
-      this.depth++;
-      const hidden = terminators ? undefined : ir.lastOp(block);
-      for (let op = ir.firstOp(block); op && op !== hidden; op = ir.nextOp(op)) this.newline().op(op);
-      this.depth--;
+      this.ops(ir.firstOp(block), style.terminators === false ? ir.lastOp(block) : undefined);
     }
     this.defaultDialect = defaultDialect;
-    return this.newline().write("}");
+    return this.newline().byte(Ascii.ClosingBrace);
+  }
+
+  /** The op's one region, if it has a block, as the last thing in its syntax. The arguments have been named. */
+  body(op: Op): this {
+    if (!this.ir.firstBlock(this.ir.region(op))) return this;
+    this.stencils.end(true);
+    return this.byte(Ascii.Space).region(this.ir.region(op), BODY);
+  }
+
+  private ops(first: Op | undefined, end: Op | undefined): void {
+    this.depth++;
+    for (let op = first; op && op !== end; op = this.ir.nextOp(op)) this.indented(2 * this.depth).op(op);
+    this.depth--;
   }
 
   private header(block: Block, isEntry: boolean): void {
     const { ir, numbering } = this;
+    const args = ir.args(block);
     this.newline().label(block);
-    if (ir.args(block).length)
-      this.write("(")
-        .list(ir.args(block), (arg) => this.argument(arg))
-        .write(")");
-    this.write(":");
-    const origins = ir.incoming(block).map((edge) => ir.origin(edge));
+    for (let i = 0; i < args.length; i++) this.write(i ? ", " : "(").argument(args[i]);
+    this.write(args.length ? "):" : ":");
+    const origins: number[] = [];
+    for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge))
+      origins.push(numbering.blocks.get(ir.origin(edge)));
     if (origins.length > 1) this.write("  // ").number(origins.length).write(" preds: ");
     else if (origins.length) this.write("  // pred: ");
     else if (!isEntry) this.write("  // no predecessors");
-    this.list(
-      origins.sort((a, b) => numbering.blocks.get(a) - numbering.blocks.get(b)),
-      (origin) => this.label(origin),
-    );
+    sortShort(origins, ascending);
+    for (let i = 0; i < origins.length; i++) this.write(i ? ", ^bb" : "^bb").number(origins[i]);
   }
 }

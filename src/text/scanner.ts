@@ -3,6 +3,7 @@
 import { SideTable } from "../ir/handles.ts";
 import type { Interned } from "../ir/interned.ts";
 import { Ascii } from "../support/ascii.ts";
+import { ints } from "../support/ints.ts";
 import { MAX_EMULATED_WIDTH, MAX_IMPLIED_BYTES, MAX_NESTING } from "../support/limits.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
 import type { Source } from "../support/source.ts";
@@ -52,7 +53,7 @@ export class Scanner {
   private readonly commentStart: number;
   private readonly words = new SequenceTable(256);
   /** Short words that were met lately, each as its two integers and its number. */
-  private readonly recent = new Int32Array(3 << Recent.Bits);
+  private readonly recent = ints(3 << Recent.Bits);
   /** Where each word first stood. */
   private readonly starts = new SideTable<Word>();
   private readonly ends = new SideTable<Word>();
@@ -114,7 +115,7 @@ export class Scanner {
 
   /** Whether punctuation or a whole keyword comes next. */
   sees(text: string): boolean {
-    if (!this.matches(this.at, text)) return false;
+    if (this.byte(this.at) !== text.charCodeAt(0) || !this.matches(this.at, text)) return false;
     const end = this.at + text.length;
     return !(CLASSES[this.bytes[end - 1]] & Class.Identifier && this.isClass(end, Class.Identifier));
   }
@@ -350,9 +351,9 @@ export class Scanner {
     return typeof value === "number" ? value : this.fail("integer value too large", start);
   }
 
-  /** The end of the literal such as `-1.5e3` that comes next; 0 if there is none. */
-  floatEnd(): number {
-    const first = this.sees("-") ? this.at + 1 : this.at;
+  /** The end of the literal such as `-1.5e3` that starts there; 0 if there is none. */
+  floatEnd(start = this.at): number {
+    const first = this.byte(start) === Ascii.Minus ? start + 1 : start;
     const dot = this.skipClass(first, Class.Digit);
     if (dot === first || !this.matches(dot, ".")) return 0;
     const end = this.skipClass(dot + 1, Class.Digit);

@@ -1,7 +1,8 @@
-// Ops of one shape print the same but for the values and blocks that they name. The first is printed by its syntax,
+// Ops of one shape print the same but for what the shape leaves out. The first is printed by its syntax,
 // and later ones copy its text around those holes.
 
 import type { Attr, FloatAttr, IntAttr } from "../ir/attributes.ts";
+import { symbolName } from "../ir/functions.ts";
 import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import { literalOf } from "../ir/shapes.ts";
 import type { Printer } from "./printer.ts";
@@ -9,55 +10,62 @@ import type { Printer } from "./printer.ts";
 /** Any other hole is an index into what `namedBy` lists. */
 enum Hole {
   End = -1,
-  Literal = -2,
+  /** Also the end. */
+  Body = -2,
+  Literal = -3,
+  Symbol = -4,
 }
 
 export class Stencils {
   /** Each stencil is a run of triples: the start and end of text in the output, and the hole that follows it. */
   private readonly pieces: number[] = [0];
-  private readonly byShape = new SideTable<number>();
+  private readonly byKind = new SideTable<number>();
   /** What the op at hand names: values, and minus its successors. */
   private readonly named: number[] = [];
   private namedCount = 0;
   /** Where the text since the last hole starts; -1 unless a stencil is being made. */
   private textStart = -1;
-  /** Where that stencil starts among the pieces. */
+  /** What that stencil is for, and where it starts among the pieces. */
+  private kind = 0;
   private first = 0;
-  /** The constant's number, until it is printed. A syntax that spells it in its own way gets no stencil. */
-  private awaited: Attr | undefined = undefined;
+  /** The constant's number or the function's name, until it is printed. A syntax that spells it in its own way gets no stencil. */
+  private awaited: Attr | string | undefined = undefined;
 
   constructor(private readonly p: Printer) {}
 
-  /** Prints the op, if there is a stencil for its shape. */
-  print(shape: number, op: Op): boolean {
+  /** Prints the op, if there is a stencil for its kind. Ops of one kind have one shape. */
+  print(kind: number, op: Op): boolean {
     const { p, pieces, named } = this;
-    let at = this.byShape.get(shape);
+    let at = this.byKind.get(kind);
     if (!at) return false;
     this.namedBy(op);
     for (; ; at += 3) {
       p.repeat(pieces[at], pieces[at + 1]);
-      if (pieces[at + 2] === Hole.End) return true;
-      const filling = pieces[at + 2] === Hole.Literal ? 0 : named[pieces[at + 2]];
-      if (filling === 0) p.literal(literalOf(p.ir, op)!);
-      else if (filling > 0) p.value(filling as Value);
-      else p.label(-filling as Block);
+      const hole = pieces[at + 2];
+      if (hole === Hole.End) return true;
+      if (hole >= 0 && named[hole] > 0) p.name(named[hole] as Value);
+      else if (hole >= 0) p.label(-named[hole] as Block);
+      else if (hole === Hole.Literal) p.literal(literalOf(p.ir, op)!);
+      else if (hole === Hole.Symbol) p.symbol(symbolName(p.ir, op));
+      else return !!p.body(op);
     }
   }
 
-  /** What is printed from here to `end` becomes the shape's stencil, unless something spoils it. */
-  begin(shape: number, op: Op): void {
+  /** What is printed from here to `end` becomes the kind's stencil, unless something spoils it. */
+  begin(kind: number, op: Op): void {
+    const { ir } = this.p;
+    this.kind = kind;
     this.first = this.pieces.length;
-    this.textStart = shape ? this.p.length : -1;
-    this.awaited = shape ? literalOf(this.p.ir, op) : undefined;
-    if (shape) this.namedCount = this.namedBy(op);
+    this.textStart = kind ? this.p.length : -1;
+    this.awaited = !kind ? undefined : ir.regionCount(op) ? symbolName(ir, op) : literalOf(ir, op);
+    if (kind) this.namedCount = this.namedBy(op);
   }
 
-  end(shape: number): void {
-    if (this.awaited) this.spoil();
-    this.awaited = undefined;
+  end(beforeBody = false): void {
+    if (this.awaited !== undefined) this.spoil();
     if (this.textStart < 0) return;
-    this.pieces.push(this.textStart, this.p.length, Hole.End);
-    this.byShape.set(shape, this.first);
+    this.cut(this.p.length, beforeBody ? Hole.Body : Hole.End);
+    this.byKind.set(this.kind, this.first);
     this.textStart = -1;
   }
 
@@ -79,6 +87,12 @@ export class Stencils {
     this.awaited = undefined;
   }
 
+  symbolHole(start: number, name: string): void {
+    if (this.textStart < 0 || name !== this.awaited) return;
+    this.cut(start, Hole.Symbol);
+    this.awaited = undefined;
+  }
+
   private cut(start: number, hole: number): void {
     this.pieces.push(this.textStart, start, hole);
     this.textStart = this.p.length;
@@ -88,6 +102,7 @@ export class Stencils {
   spoil(): void {
     if (this.textStart >= 0) this.pieces.length = this.first;
     this.textStart = -1;
+    this.awaited = undefined;
   }
 
   private namedBy(op: Op): number {
@@ -100,6 +115,7 @@ export class Stencils {
       named[count++] = -ir.target(edge);
       for (let k = 0, args = ir.edgeArgCount(edge); k < args; k++) named[count++] = ir.edgeArg(edge, k);
     }
+    if (ir.regionCount(op)) for (const arg of ir.args(ir.body(op) ?? 0)) named[count++] = arg;
     return count;
   }
 }

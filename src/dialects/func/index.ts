@@ -8,7 +8,7 @@ import { defineOp, Trait } from "../../ir/op-def.ts";
 import { type FunctionType, functionType } from "../../ir/types.ts";
 import { typeListFault } from "../../ir/verify-op.ts";
 import { customSyntax, format } from "../../text/format.ts";
-import { parseBody, parseSignature, printBody, printSignature } from "../../text/function-syntax.ts";
+import { parseSignature, printSignature } from "../../text/function-syntax.ts";
 
 const VISIBILITIES = ["public", "private", "nested"];
 const SHOWN = ["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"];
@@ -48,12 +48,12 @@ export const func = defineOp("func.func", {
       const { args, inputs, results } = parseSignature(p, state);
       state.set("function_type", typeAttr(functionType(inputs, results)));
       p.attrDictWithKeyword(state);
-      parseBody(p, state, args);
+      p.functionBody(state, args);
     },
     print(p, op) {
       const shown = p.ir.attrs(op).string("sym_visibility");
       p.write(shown ? ` ${shown} ` : " ").symbol(symbolName(p.ir, op));
-      printBody(printSignature(p, op, signatureOf(p.ir, op)).attrDict(op, SHOWN, true), op);
+      printSignature(p, op, signatureOf(p.ir, op)).attrDict(op, SHOWN, true).body(op);
     },
   }),
   verify(ir, op) {

@@ -20,7 +20,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { defineOp, type OpDef, Trait } from "../../ir/op-def.ts";
 import { functionType, i1, i32, i64, index } from "../../ir/types.ts";
 import { customSyntax, format } from "../../text/format.ts";
-import { parseSignature, printBody, printSignature } from "../../text/function-syntax.ts";
+import { parseSignature, printSignature } from "../../text/function-syntax.ts";
 import type { Parser, RegionArg } from "../../text/parser.ts";
 import { attrLists, functionTypeAttr, returnFault } from "../func/index.ts";
 import { combiningKind } from "../vector/index.ts";
@@ -100,7 +100,9 @@ export const func = defineOp("gpu.func", {
             .list(args, (arg) => p.typedValues([arg]))
             .write(")");
       }
-      printBody(p.write(isKernel(p.ir, op) ? " kernel" : "").attrDict(op, FUNC_SHOWN, true), op);
+      p.write(isKernel(p.ir, op) ? " kernel" : "")
+        .attrDict(op, FUNC_SHOWN, true)
+        .body(op);
     },
   }),
   verify(ir, op) {

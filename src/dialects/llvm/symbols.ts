@@ -17,7 +17,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { defineOp, type OpDef, Trait } from "../../ir/op-def.ts";
 import { arrayType, i8, i32, i64, llvmFunctionType, pointerType, type Type } from "../../ir/types.ts";
 import { customSyntax } from "../../text/format.ts";
-import { parseBody, parseSignature, printBody, printSignature } from "../../text/function-syntax.ts";
+import { parseSignature, printSignature } from "../../text/function-syntax.ts";
 import type { OpState, Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
 import { attrLists, flatSymbol, visibility as symbolVisibility } from "../func/index.ts";
@@ -117,14 +117,14 @@ export const func = defineOp("llvm.func", {
       }
       parseComdat(p, state);
       p.attrDictWithKeyword(state);
-      parseBody(p, state, args);
+      p.functionBody(state, args);
     },
     print(p, op) {
       printKeywords(p, op, FUNCTION_KEYWORDS).write(" ").symbol(symbolName(p.ir, op));
       printSignature(p, op, signatureOf(p.ir, op));
       const range = p.ir.attrs(op).find("vscale_range", "dialect")?.params as Record<string, IntAttr> | undefined;
       if (range) p.write(` vscale_range(${range.minRange.value}, ${range.maxRange.value})`);
-      printBody(printComdat(p, op).attrDict(op, FUNCTION_SHOWN, true), op);
+      printComdat(p, op).attrDict(op, FUNCTION_SHOWN, true).body(op);
     },
   }),
 });
@@ -205,7 +205,7 @@ export const global: OpDef = defineOp("llvm.mlir.global", {
       printComdat((value ? p.attr(value) : p).write(")"), op);
       const rest = attrs.filter((name) => !GLOBAL_SHOWN.includes(name));
       p.dictionary(rest.with("addr_space", rest.get("addr_space") ?? DEFAULT_SPACE));
-      if (value?.kind !== "string") printBody(p.write(" : ").attr(attrs.get("global_type")!), op);
+      if (value?.kind !== "string") p.write(" : ").attr(attrs.get("global_type")!).body(op);
     },
   }),
 });
@@ -223,7 +223,7 @@ export const alias = defineOp("llvm.mlir.alias", {
       state.regions = [p.region()];
     },
     print: (p, op) =>
-      printBody(printPrefix(p, op).attrDict(op, ALIAS_SHOWN).write(" : ").attr(p.ir.attr(op, "alias_type")!), op),
+      printPrefix(p, op).attrDict(op, ALIAS_SHOWN).write(" : ").attr(p.ir.attr(op, "alias_type")!).body(op),
   }),
 });
 

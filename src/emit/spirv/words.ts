@@ -1,6 +1,6 @@
 // A growing run of SPIR-V instructions.
 import { fromByteString, toByteString } from "../../ir/interned.ts";
-import { grown } from "../../support/sequence-table.ts";
+import { grown } from "../../support/ints.ts";
 import type { Opcode } from "./numbers.ts";
 
 /** An instruction counts its words, with the opcode's, in 16 bits. */
