@@ -43,6 +43,13 @@ export class KnownBits {
     return this.trailing.of(value);
   }
 
+  /** Gives `value` back, with the active and signed bits of `model`, which the caller knows to hold for it. */
+  assume(value: Value, model: Value): Value {
+    this.active.copy(value, model);
+    this.signed.copy(value, model);
+    return value;
+  }
+
   /** A mask of the bits that may be set. */
   possibleOnes(value: Value): bigint {
     const [low, high] = [this.trailingZeros(value), this.activeBits(value)];
@@ -81,14 +88,20 @@ class Measure {
   ) {}
 
   of(value: Value): number {
-    const remembered = this.answers.get(value);
-    if (remembered) return remembered - 1;
+    return (this.answers.get(value) || this.learn(value)) - 1;
+  }
+
+  copy(value: Value, model: Value): void {
+    this.answers.set(value, this.of(model) + 1);
+  }
+
+  private learn(value: Value): number {
     const scalar = scalarOf(this.known.ir.type(value));
     const width = widthOf(scalar);
     const found = scalar.kind === "int" ? this.find(value, width) : undefined;
     const answer = Math.max(0, Math.min(width, found ?? this.question.unknown(width)));
     this.answers.set(value, answer + 1);
-    return answer;
+    return answer + 1;
   }
 
   private find(value: Value, width: number): number | undefined {

@@ -75,6 +75,11 @@ export class Build extends Builder {
     return ir.result(op);
   }
 
+  /** A constant that was made here may be used again, further on, for as long as this stays the same. */
+  get constantScope(): Block {
+    return (this.folding && this.home()) || this.block;
+  }
+
   private home(): Block | undefined {
     const { ir } = this;
     if (this.homeKnownFor === this.block) return this.constantHome;

@@ -1,5 +1,5 @@
 // Evaluates ops by their declared meaning, and folds them.
-import type { Bits, Evaluate, ScalarShape } from "../numeric/meaning.ts";
+import type { Bits, Evaluate, Meaning, ScalarShape } from "../numeric/meaning.ts";
 import { MAX_EMULATED_WIDTH } from "../support/limits.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
 import { type Attr, scalarAttr } from "./attributes.ts";
@@ -7,7 +7,7 @@ import { denseAttr } from "./dense.ts";
 import type { Dict } from "./dict.ts";
 import type { Value } from "./handles.ts";
 import type { Ir } from "./ir.ts";
-import type { OpDef } from "./op-def.ts";
+import { type Fold, type OpDef, Trait } from "./op-def.ts";
 import { scalarOf, type Type, widthOf } from "./types.ts";
 
 /** An op with a meaning has at most three operands. */
@@ -73,7 +73,17 @@ export function foldConstants(
 ): Attr | undefined {
   if (!def.meanings) return undefined;
   for (let i = 0; i < operands.length; i++) if (!ir.constant(operands[i])) return undefined;
-  if (!isFoldable(type)) return undefined;
+  return isFoldable(type) ? evaluateLanes(ir, def, operands, type, attrs, position) : undefined;
+}
+
+function evaluateLanes(
+  ir: Ir,
+  def: OpDef,
+  operands: readonly Value[],
+  type: Type,
+  attrs: Dict,
+  position: number,
+): Attr | undefined {
   const inputs: (readonly Bits[])[] = [];
   let count = 0;
   for (const operand of operands) {
@@ -90,6 +100,22 @@ export function foldConstants(
     lanes.push(bits);
   }
   return type.kind === "vector" || type.kind === "tensor" ? denseAttr(type, lanes) : scalarAttr(type, lanes[0]);
+}
+
+const shallowFolds = new Map<Fold, readonly Meaning[]>();
+
+/** Declares that a fold needs a constant operand, one operand twice in a row, or one that has one of these meanings. */
+export function shallow(fold: Fold, ...through: Meaning[]): Fold {
+  shallowFolds.set(fold, through);
+  return fold;
+}
+
+/** Whether an operand from an `inner` is reason to try folding; with none, whether it needs no reason. */
+export function mayFoldThrough(def: OpDef, inner: OpDef | undefined): boolean {
+  const through = def.fold ? shallowFolds.get(def.fold) : [];
+  if (!through || def.has(Trait.Constant)) return true;
+  if (!inner || !(def.meanings || def.fold)) return false;
+  return inner.has(Trait.Constant) || through.some((meaning) => inner.meanings?.includes(meaning));
 }
 
 /** What an op with one result simplifies to, by its meaning or its own folds. The op need not exist. */

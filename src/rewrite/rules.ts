@@ -2,9 +2,12 @@
 import { Build, constantOpFor } from "../dialects/build.ts";
 import { isDead } from "../ir/effects.ts";
 import { fold, foldConstants } from "../ir/fold.ts";
-import { type Op, SideTable, type Value } from "../ir/handles.ts";
+import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
+import { type Choice, RuleSet } from "./rule-set.ts";
+
+export { RuleSet };
 
 /**
  * Gives what replaces the op's results (`[]` erases an op that has none), true if it changed the op in place, or
@@ -12,36 +15,24 @@ import { type OpDef, Trait } from "../ir/op-def.ts";
  */
 export type Rewrite = (ir: Ir, op: Op, rewriter: Rewriter) => Value | readonly Value[] | boolean | undefined | 0;
 
+/** The same, with the op that defines the first operand. */
+type NestedRewrite = (ir: Ir, op: Op, rewriter: Rewriter, inner: Op) => ReturnType<Rewrite>;
+
 export interface Rule {
   readonly ops: readonly OpDef[];
-  readonly rewrite: Rewrite;
+  readonly rewrite: NestedRewrite;
   readonly name?: string;
+  /** What must define each operand, by the kinds of that op and of this one. A gap stands for anything. */
+  readonly pattern: readonly (((inner: OpDef, outer: OpDef) => boolean) | undefined)[];
 }
 
 export function rule(ops: OpDef | readonly OpDef[], rewrite: Rewrite, name?: string): Rule {
-  return { ops: "id" in ops ? [ops] : ops, rewrite, name };
+  return { ops: "id" in ops ? [ops] : ops, rewrite, name, pattern: [] };
 }
 
-/** Finds the rules for each kind of op once. */
-export class RuleSet {
-  private readonly byDef = new Map<OpDef, readonly Rule[]>();
-
-  /** With `twins`, an op is offered to the rules for its twin too. */
-  constructor(
-    private readonly rules: readonly Rule[],
-    private readonly twins = false,
-  ) {}
-
-  for(def: OpDef): readonly Rule[] {
-    return this.byDef.get(def) ?? this.find(def);
-  }
-
-  private find(def: OpDef): readonly Rule[] {
-    const twin = this.twins ? def.spec.twin : undefined;
-    const rules = this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
-    this.byDef.set(def, rules);
-    return rules;
-  }
+/** A rule that meets only the ops whose operands fit the pattern. */
+export function nestedRule(ops: OpDef | readonly OpDef[], pattern: Rule["pattern"], rewrite: NestedRewrite): Rule {
+  return { ...rule(ops, rewrite as Rewrite), pattern };
 }
 
 export interface DriverOptions {
@@ -62,6 +53,8 @@ export function applyRules(
 
 /** A rule changes other ops than its own through these methods, so that what they affect is looked at again. */
 export class Rewriter extends Build {
+  /** The blocks from which a rule has taken an edge, and which so may no longer be reached. */
+  readonly lostEdges: Block[] = [];
   private readonly worklist: Op[] = [];
   private readonly queued = new SideTable<Op>();
 
@@ -87,8 +80,10 @@ export class Rewriter extends Build {
     for (let op = worklist.pop(); op; op = worklist.pop()) {
       this.queued.set(op, 0);
       if (ir.isErased(op)) continue;
+      const choice = isDead(ir, op) ? undefined : this.rules.for(ir, op, ir.def(op));
+      if (choice && !choice.mayFold && !choice.rules.length) continue;
       const firstNew = ir.opLimit;
-      this.visit(op);
+      this.visit(op, choice);
       for (let made = ir.opLimit - 1; made >= firstNew; made--) this.revisit(made as Op);
     }
     return hadWork;
@@ -98,6 +93,11 @@ export class Rewriter extends Build {
     if (!op || this.queued.get(op)) return;
     this.queued.set(op, 1);
     this.worklist.push(op);
+  }
+
+  /** Empties the list into the queue, so that its first op comes first. */
+  revisitAll(ops: Op[]): void {
+    while (ops.length) this.revisit(ops.pop());
   }
 
   replaceValue(old: Value, replacement: Value): void {
@@ -123,55 +123,54 @@ export class Rewriter extends Build {
   private readonly revisitOperands = (op: Op): void => {
     const { ir } = this;
     for (let i = ir.operandCount(op) - 1; i >= 0; i--) this.revisit(ir.definingOp(ir.operand(op, i)));
+    for (let i = ir.edgeCount(op) - 1; i >= 0; i--)
+      for (const arg of ir.edgeArgs(ir.edge(op, i))) this.revisit(ir.definingOp(arg));
   };
 
-  private visit(op: Op): void {
+  /** An op without a choice is dead. */
+  private visit(op: Op, choice: Choice | undefined): void {
+    if (!choice) return void this.erase(op);
     const { ir } = this;
-    if (isDead(ir, op)) return void this.erase(op);
-    const def = ir.def(op);
-    if (this.options.fold && def.has(Trait.Constant)) return void this.gather(op);
-    const rules = this.rules.for(def);
-    const mayFold = this.options.fold && (def.meanings || def.fold);
-    if (!mayFold && !rules.length) return;
-    this.before(op);
+    const { rules } = choice;
     const operands = ir.operands(op);
-    if (mayFold && this.folds(op, operands)) return;
+    if (choice.mayFold && this.options.fold && this.folds(op, operands)) return;
     for (let i = 0; i < rules.length; i++) {
-      const outcome = rules[i].rewrite(ir, op, this);
-      if (!outcome) continue;
-      this.options.fired?.(rules[i]);
-      if (outcome === true) this.changed(op, operands);
-      else this.replace(op, typeof outcome === "number" ? [outcome] : outcome);
-      return;
+      const outcome = rules[i].rewrite(ir, op, this.before(op), ir.definingOp(operands[0] ?? 0)!);
+      if (outcome) return void this.apply(rules[i], op, operands, outcome);
     }
   }
 
-  private changed(op: Op, oldOperands: readonly Value[]): void {
+  private apply(rule: Rule, op: Op, oldOperands: readonly Value[], outcome: Value | readonly Value[] | true): void {
     const { ir } = this;
+    this.options.fired?.(rule);
+    if (outcome !== true) return void this.replace(op, typeof outcome === "number" ? [outcome] : outcome);
     for (const operand of oldOperands) this.revisit(ir.definingOp(operand));
     for (const result of ir.results(op)) this.revisitUsers(result);
     this.revisit(op);
   }
 
-  private gather(constant: Op): void {
+  private gather(constant: Op): true {
     const shared = this.before(constant).share(constant);
     if (shared !== this.ir.result(constant)) this.replace(constant, [shared]);
+    return true;
   }
 
   private folds(op: Op, operands: readonly Value[]): boolean {
     const { ir } = this;
     const def = ir.def(op);
+    if (def.has(Trait.Constant)) return this.gather(op);
     const count = ir.resultCount(op);
-    const folder = count === 1 ? fold : foldConstants;
-    const values: Value[] = [];
+    let values: Value[] | undefined;
     for (let i = 0; i < count; i++) {
       const type = ir.resultType(op, i);
-      const folded = folder(ir, def, operands, type, ir.attrs(op), i);
-      // In unreachable code an op can use itself.
+      const attrs = ir.attrs(op);
+      const folded =
+        count === 1 ? fold(ir, def, operands, type, attrs) : foldConstants(ir, def, operands, type, attrs, i);
       if (!folded || folded === ir.result(op, i)) return false;
-      values.push(typeof folded === "object" ? this.constant(folded, type, constantOpFor(def)) : folded);
+      values ??= [];
+      values.push(typeof folded === "object" ? this.before(op).constant(folded, type, constantOpFor(def)) : folded);
     }
-    this.replace(op, values);
-    return true;
+    if (values) this.replace(op, values);
+    return values !== undefined;
   }
 }

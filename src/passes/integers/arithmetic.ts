@@ -8,13 +8,13 @@ import { intType, type VectorType, widthOf, withScalar } from "../../ir/types.ts
 import * as int from "../../numeric/integer.ts";
 import { type Meaning, toBits } from "../../numeric/meaning.ts";
 import { tabulate } from "../../support/lists.ts";
-import type { Integers, Lowering } from "./integers.ts";
+import type { Integers, Lowering, Terms } from "./integers.ts";
 import { lanesOf } from "./lanes.ts";
 import { addWithCarry, compare } from "./recipes/add.ts";
 import { RECIPES, type Recipe } from "./recipes/index.ts";
 import { constant, limbCount, resize, select, top } from "./recipes/limbs.ts";
 import { multiplyExtended, sumOf, type Term } from "./recipes/multiply.ts";
-import type { Limbs } from "./recipes/words.ts";
+import type { Limbs, Words } from "./recipes/words.ts";
 
 /** What tells an op's arithmetic from all others: the meaning of its last result. */
 export const meaningOf = (def: OpDef): Meaning | undefined => def.meanings?.[def.meanings.length - 1];
@@ -28,7 +28,10 @@ function byRecipe(recipe: Recipe): Lowering {
     const a = integers.operand(op, 0);
     const b = count > 1 ? integers.operand(op, 1) : NONE;
     const c = count > 2 ? integers.operand(op, 2) : NONE;
-    return [integers.partsOf(recipe(integers.words(type), widthOf(type), a, b, c), type)];
+    const limbs = integers.stencils.run(op, [a, b, c], (operands) =>
+      recipe(integers.words(type), widthOf(type), operands[0], operands[1], operands[2]),
+    );
+    return [integers.partsOf(limbs, type)];
   };
 }
 
@@ -41,22 +44,29 @@ function onlyFeedsSum(ir: Ir, op: Op): boolean {
   return user !== undefined && meaningOf(ir.def(user)) === int.add && ir.blockOf(user) === ir.blockOf(op);
 }
 
+function sum(integers: Integers, op: Op, w: Words, terms: Terms): Limbs {
+  return integers.stencils.run(op, terms, (parts) => {
+    const term = (i: number): Term => ({ value: parts[2 * i], factor: parts[2 * i + 1] });
+    return sumOf(w, tabulate(parts.length / 2, term), parts[0].length);
+  });
+}
+
 /** Where a sum is known to be short, as with a borrow chain written in i128, its upper limbs only repeat its sign. */
-function narrowedSum(integers: Integers, op: Op, terms: readonly Term[], count: number): Limbs {
-  const w = integers.words(integers.ir.resultType(op));
-  const needed = count > 2 ? limbCount(w, integers.known.signedBits(integers.ir.result(op))) : count;
-  if (needed === count) return sumOf(w, terms, count);
-  const low = (limbs: Limbs): Limbs => resize(w, limbs, needed);
-  const sum = sumOf(
+function narrowedSum(integers: Integers, op: Op, w: Words, terms: Terms, count: number): Limbs {
+  const result = integers.ir.result(op);
+  const needed = count > 2 ? limbCount(w, integers.known.signedBits(result)) : count;
+  if (needed === count) return sum(integers, op, w, terms);
+  const low = sum(
+    integers,
+    op,
     w,
-    terms.map(({ value, factor }) => ({ value: low(value), factor: factor && low(factor) })),
-    needed,
+    terms.map((limbs) => limbs.slice(0, needed)),
   );
-  return resize(w, sum, count, integers.known.leadingZeros(integers.ir.result(op)) ? w.word(0) : w.signFill(top(sum)));
+  return resize(w, low, count, integers.known.leadingZeros(result) ? w.word(0) : w.signFill(top(low)));
 }
 
 /** Lowers an addition or multiplication of several limbs together with the additions around it. */
-function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recipe: Recipe): Lowering {
+function summing(termsOf: (integers: Integers, op: Op) => Terms, recipe: Recipe): Lowering {
   const alone = byRecipe(recipe);
   return (integers, op) => {
     const { ir } = integers;
@@ -64,25 +74,26 @@ function summing(termsOf: (integers: Integers, op: Op) => readonly Term[], recip
     const count = limbCount(w, widthOf(ir.resultType(op)));
     if (count === 1) return alone(integers, op);
     const terms = termsOf(integers, op);
-    if (terms.length > MAX_PENDING_TERMS || !onlyFeedsSum(ir, op)) return [narrowedSum(integers, op, terms, count)];
+    if (terms.length > 2 * MAX_PENDING_TERMS || !onlyFeedsSum(ir, op))
+      return [narrowedSum(integers, op, w, terms, count)];
     integers.pendingSums.set(ir.result(op), terms);
     return [NONE];
   };
 }
 
-function takeTerms(integers: Integers, op: Op, index: number): readonly Term[] {
+function takeTerms(integers: Integers, op: Op, index: number): Terms {
   const value = integers.ir.operand(op, index);
   const pending = integers.pendingSums.get(value);
   if (pending) integers.pendingSums.delete(value);
-  return pending ?? [{ value: integers.operand(op, index), factor: undefined }];
+  return pending ?? [integers.operand(op, index), NONE];
 }
 
-function addends(integers: Integers, op: Op): readonly Term[] {
+function addends(integers: Integers, op: Op): Terms {
   return takeTerms(integers, op, 0).concat(takeTerms(integers, op, 1));
 }
 
-function product(integers: Integers, op: Op): readonly Term[] {
-  return [{ value: integers.operand(op, 0), factor: integers.operand(op, 1) }];
+function product(integers: Integers, op: Op): Terms {
+  return [integers.operand(op, 0), integers.operand(op, 1)];
 }
 
 function extendedProduct(isSigned: boolean): Lowering {
@@ -106,13 +117,15 @@ const extendedSum: Lowering = (integers, op) => {
   return [integers.partsOf(sum, type), [carry]];
 };
 
-function compared(integers: Integers, op: Op, predicate: int.Predicate): Value {
+function compared(integers: Integers, op: Op, predicate: int.Predicate, a: Limbs, b: Limbs): Value {
   const type = integers.ir.operandType(op, 0);
-  return compare(integers.words(type), predicate, integers.operand(op, 0), integers.operand(op, 1), widthOf(type));
+  return compare(integers.words(type), predicate, a, b, widthOf(type));
 }
 
 const comparison: Lowering = (integers, op) => [
-  [compared(integers, op, integers.ir.attrs(op).keyword("predicate") as int.Predicate)],
+  integers.stencils.run(op, [integers.operand(op, 0), integers.operand(op, 1)], (operands) => [
+    compared(integers, op, integers.ir.attrs(op).keyword("predicate") as int.Predicate, operands[0], operands[1]),
+  ]),
 ];
 
 function threeWay(less: int.Predicate, greater: int.Predicate): Lowering {
@@ -120,7 +133,9 @@ function threeWay(less: int.Predicate, greater: int.Predicate): Lowering {
     const type = integers.ir.resultType(op);
     const small = withScalar(type, intType(integers.machine.wordSize(2)));
     const w = integers.words(small);
-    const order = w.sub(w.fromFlag(compared(integers, op, greater)), w.fromFlag(compared(integers, op, less)));
+    const holds = (predicate: int.Predicate): Value =>
+      w.fromFlag(compared(integers, op, predicate, integers.operand(op, 0), integers.operand(op, 1)));
+    const order = w.sub(holds(greater), holds(less));
     return [integers.cast([order], small, type, true)];
   };
 }

@@ -15,18 +15,22 @@ import { MAX_EMULATED_WIDTH, MAX_PARTS } from "../../support/limits.ts";
 import { IrWords, type WordContext } from "./ir-words.ts";
 import type { Machine } from "./machine.ts";
 import { clean, extend, limbCount } from "./recipes/limbs.ts";
-import type { Term } from "./recipes/multiply.ts";
 import type { Limbs } from "./recipes/words.ts";
+import { Stencils } from "./stencils.ts";
 
 /** Gives the parts of each of an op's results, or undefined to leave the op to the converter. */
 export type Lowering = (integers: Integers, op: Op) => readonly Parts[] | undefined;
+
+/** The terms of a sum, two entries each: a value, and its factor or no limbs. */
+export type Terms = readonly Limbs[];
 
 export class Integers {
   readonly ir: Ir;
   readonly build: Build;
   readonly known: KnownBits;
   /** Sums and products that are not built yet, because the one addition that uses them can take them in. */
-  readonly pendingSums = new Map<Value, readonly Term[]>();
+  readonly pendingSums = new Map<Value, Terms>();
+  readonly stencils: Stencils;
   private readonly context: WordContext;
   private readonly wordsByType = new Map<Type, IrWords>();
 
@@ -37,6 +41,7 @@ export class Integers {
     this.ir = converter.ir;
     this.build = converter.build;
     this.known = new KnownBits(this.ir);
+    this.stencils = new Stencils(this.build, this.known);
     this.context = { machine, known: this.known, helpers: new Helpers(this.ir) };
   }
 

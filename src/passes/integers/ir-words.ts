@@ -44,9 +44,9 @@ const PREDICATE_ATTRS = new Map(
 export class IrWords extends Words {
   private readonly flagType: Type;
   private readonly allOnes: Bits;
-  /** The constants that `constantsBlock` has asked for: words by their value, and flags. */
+  /** The constants that were asked for in `constantScope`: words by their value, and flags. */
   private readonly constants = new Map<number | bigint | boolean, Value>();
-  private constantsBlock: Block | undefined = undefined;
+  private constantScope: Block | undefined = undefined;
   /** The last call of each helper, so that a quotient and its remainder share one. */
   private readonly lastCalls = new Map<string, { block: Block; args: Limbs; results: Limbs }>();
 
@@ -71,8 +71,9 @@ export class IrWords extends Words {
 
   private constant(value: number | bigint | boolean): Value {
     const { build, constants } = this;
-    if (build.block !== this.constantsBlock) constants.clear();
-    this.constantsBlock = build.block;
+    const scope = build.constantScope;
+    if (scope !== this.constantScope) constants.clear();
+    this.constantScope = scope;
     let made = constants.get(value);
     if (made) return made;
     made = typeof value === "boolean" ? build.int(this.flagType, Number(value)) : build.int(this.type, value);

@@ -3,12 +3,12 @@
 import { isConstant } from "../../dialects/arith/folds.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import type { Op, Value } from "../../ir/handles.ts";
+import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i1, scalarOf, widthOf, withScalar } from "../../ir/types.ts";
 import type { Predicate } from "../../numeric/integer.ts";
-import { type Rule, rule } from "../../rewrite/rules.ts";
+import { nestedRule, type Rule, rule } from "../../rewrite/rules.ts";
 import { opsAmong } from "../../text/registry.ts";
 
 const { addi, subi, muli, andi, ori, xori, shli, shrui, shrsi, extui, extsi, trunci, cmpi, select } = arith;
@@ -21,91 +21,75 @@ const inverted = (predicate: Predicate): Predicate =>
   (predicate.slice(0, -2) + INVERSES[predicate.slice(-2)]) as Predicate;
 const isEquality = (predicate: Predicate): boolean => predicate === "eq" || predicate === "ne";
 
-/** The `def` that defines `value`, if its second operand is a constant. */
-function withConstant(ir: Ir, value: Value, def: OpDef): Op | undefined {
-  const op = ir.definedBy(value, def);
-  return op && ir.constant(ir.operand(op, 1)) ? op : undefined;
-}
+const among =
+  (...defs: OpDef[]) =>
+  (def: OpDef): boolean =>
+    defs.includes(def);
+const itself = (inner: OpDef, outer: OpDef): boolean => inner === outer;
+const constant = (inner: OpDef): boolean => inner.has(Trait.Constant);
 
-const extensionOf = (ir: Ir, value: Value): Op | undefined => ir.definedBy(value, extui) ?? ir.definedBy(value, extsi);
+/** Whether the op's second operand is a constant. */
+const byConstant = (ir: Ir, op: Op): boolean => ir.constant(ir.operand(op, 1)) !== undefined;
 
-/** `x` where `value` is `x ^ true`. */
-function negated(ir: Ir, value: Value): Value | undefined {
-  const op = ir.definedBy(value, xori);
-  return op && isConstant(ir, ir.operand(op, 1), -1) ? ir.operand(op, 0) : undefined;
-}
+/** Whether an xor is `x ^ true`. */
+const negates = (ir: Ir, op: Op): boolean => isConstant(ir, ir.operand(op, 1), -1);
 
 // c op x  =>  x op c
-const constantToTheRight = rule([cmpi, ...opsAmong(arith).filter((def) => def.has(Trait.Commutative))], (ir, op) => {
-  if (!ir.constant(ir.operand(op, 0)) || ir.constant(ir.operand(op, 1))) return false;
-  ir.setOperands(op, ir.operands(op).reverse());
-  if (ir.def(op) === cmpi) ir.setAttr(op, "predicate", arith.integerPredicate.of(swapped(predicateOf(ir, op))));
-  return true;
-});
+const constantToTheRight = nestedRule(
+  [cmpi, ...opsAmong(arith).filter((def) => def.has(Trait.Commutative))],
+  [constant],
+  (ir, op) => {
+    if (byConstant(ir, op)) return false;
+    ir.setOperands(op, ir.operands(op).reverse());
+    if (ir.def(op) === cmpi) ir.setAttr(op, "predicate", arith.integerPredicate.of(swapped(predicateOf(ir, op))));
+    return true;
+  },
+);
 
 // (x op c) op d  =>  x op (c op d)
-const joinConstants = rule([addi, muli, andi, ori, xori], (ir, op, b) => {
-  const def = ir.def(op);
-  const inner = ir.constant(ir.operand(op, 1)) && withConstant(ir, ir.operand(op, 0), def);
-  return inner && b.binary(def, ir.operand(inner, 0), b.binary(def, ir.operand(inner, 1), ir.operand(op, 1)));
+const joinConstants = nestedRule([addi, muli, andi, ori, xori], [itself, constant], (ir, op, b, inner) => {
+  if (!byConstant(ir, inner)) return undefined;
+  return b.binary(ir.def(op), ir.operand(inner, 0), b.binary(ir.def(op), ir.operand(inner, 1), ir.operand(op, 1)));
 });
 
 // freeze(x & c) & d  =>  freeze(x) & (c & d)
-const joinFrozenMasks = rule(andi, (ir, op, b) => {
-  const freeze = ir.constant(ir.operand(op, 1)) && ir.definedBy(ir.operand(op, 0), llvm.freeze);
-  const inner = freeze && ir.hasOneUse(ir.result(freeze)) && withConstant(ir, ir.operand(freeze, 0), andi);
-  return inner && b.and(b.value(llvm.freeze, [ir.operand(inner, 0)]), b.and(ir.operand(inner, 1), ir.operand(op, 1)));
+const joinFrozenMasks = nestedRule(andi, [among(llvm.freeze), constant], (ir, op, b, freeze) => {
+  const inner = ir.hasOneUse(ir.result(freeze)) && ir.definedBy(ir.operand(freeze, 0), andi);
+  if (!inner || !byConstant(ir, inner)) return undefined;
+  return b.and(b.value(llvm.freeze, [ir.operand(inner, 0)]), b.and(ir.operand(inner, 1), ir.operand(op, 1)));
 });
 
-// (x + c) - d  =>  x + (c - d),  (x - c) + d  =>  x + (d - c),  (x - c) - d  =>  x - (c + d)
-const joinOffsets = rule([addi, subi], (ir, op, b) => {
-  if (!ir.constant(ir.operand(op, 1))) return undefined;
-  const [value, d] = ir.operands(op);
-  const adds = ir.def(op) === addi;
-  const inner = withConstant(ir, value, subi) ?? (adds ? undefined : withConstant(ir, value, addi));
-  if (!inner) return undefined;
-  const [x, c] = ir.operands(inner);
-  return adds ? b.add(x, b.sub(d, c)) : ir.def(inner) === addi ? b.add(x, b.sub(c, d)) : b.sub(x, b.add(c, d));
-});
-
-// (c - x) ± d  =>  (c ± d) - x
-const joinIntoMinuend = rule([addi, subi], (ir, op, b) => {
-  const inner = ir.constant(ir.operand(op, 1)) && ir.definedBy(ir.operand(op, 0), subi);
-  return (
-    inner &&
-    ir.constant(ir.operand(inner, 0)) &&
-    b.sub(b.binary(ir.def(op), ir.operand(inner, 0), ir.operand(op, 1)), ir.operand(inner, 1))
-  );
+// (x + c) - d  =>  x + (c - d),  (x - c) + d  =>  x + (d - c),  (x - c) - d  =>  x - (c + d),  (c - x) ± d  =>  (c ± d) - x
+const joinOffsets = nestedRule([addi, subi], [among(addi, subi), constant], (ir, op, b, inner) => {
+  const [x, y] = ir.operands(inner);
+  const d = ir.operand(op, 1);
+  if (ir.def(inner) === addi) return ir.def(op) === subi && byConstant(ir, inner) && b.add(x, b.sub(y, d));
+  if (byConstant(ir, inner)) return ir.def(op) === addi ? b.add(x, b.sub(d, y)) : b.sub(x, b.add(y, d));
+  return ir.constant(x) && b.sub(b.binary(ir.def(op), x, d), y);
 });
 
 // (x << c) << d  =>  x << (c + d), while that is less than the width
-const joinShifts = rule([shli, shrui, shrsi], (ir, op, b) => {
-  const inner = ir.definedBy(ir.operand(op, 0), ir.def(op));
-  const total = inner && Number(ir.constantBits(ir.operand(op, 1))) + Number(ir.constantBits(ir.operand(inner, 1)));
-  const fits = total !== undefined && total < widthOf(ir.resultType(op)) && scalarOf(ir.resultType(op)).kind === "int";
-  return inner && fits && b.binary(ir.def(op), ir.operand(inner, 0), BigInt(total));
+const joinShifts = nestedRule([shli, shrui, shrsi], [itself, constant], (ir, op, b, inner) => {
+  const total = Number(ir.constantBits(ir.operand(op, 1))) + Number(ir.constantBits(ir.operand(inner, 1)));
+  const fits = total < widthOf(ir.resultType(op)) && scalarOf(ir.resultType(op)).kind === "int";
+  return fits && b.binary(ir.def(op), ir.operand(inner, 0), BigInt(total));
 });
 
 // ext(ext x)  =>  ext x, unless zeros follow a sign
-const joinExtensions = rule([extui, extsi], (ir, op, b) => {
-  const inner = extensionOf(ir, ir.operand(op, 0));
-  return (
-    inner &&
-    (ir.def(inner) === extui || ir.def(op) === extsi) &&
-    b.value(ir.def(inner), ir.operands(inner), ir.resultType(op))
-  );
-});
+const joinExtensions = nestedRule(
+  [extui, extsi],
+  [(inner, outer) => inner === extui || inner === outer],
+  (ir, op, b, inner) => b.value(ir.def(inner), ir.operands(inner), ir.resultType(op)),
+);
 
 // trunc(ext x), trunc(trunc x)  =>  one cast of x
-const truncateCast = rule(trunci, (ir, op, b) => {
-  const inner = extensionOf(ir, ir.operand(op, 0)) ?? ir.definedBy(ir.operand(op, 0), trunci);
-  return inner && b.resize(ir.operand(inner, 0), ir.resultType(op), ir.def(inner) === extsi);
-});
+const truncateCast = nestedRule(trunci, [among(extui, extsi, trunci)], (ir, op, b, inner) =>
+  b.resize(ir.operand(inner, 0), ir.resultType(op), ir.def(inner) === extsi),
+);
 
 // ext x == ext y  =>  x == y,  ext x == 0  =>  x == 0
-const compareExtensions = rule(cmpi, (ir, op, b) => {
-  const left = isEquality(predicateOf(ir, op)) && extensionOf(ir, ir.operand(op, 0));
-  if (!left) return undefined;
+const compareExtensions = nestedRule(cmpi, [among(extui, extsi)], (ir, op, b, left) => {
+  if (!isEquality(predicateOf(ir, op))) return undefined;
   const x = ir.operand(left, 0);
   if (isConstant(ir, ir.operand(op, 1), 0)) return b.compare(predicateOf(ir, op), x, 0n);
   const right = ir.definedBy(ir.operand(op, 1), ir.def(left));
@@ -113,41 +97,39 @@ const compareExtensions = rule(cmpi, (ir, op, b) => {
 });
 
 // b != false  =>  b,  b == false  =>  !b, and their like
-const compareBoolean = rule(cmpi, (ir, op, b) => {
-  const known =
-    scalarOf(ir.operandType(op, 0)) === i1 && isEquality(predicateOf(ir, op))
-      ? ir.constantBits(ir.operand(op, 1))
-      : undefined;
-  if (known === undefined) return undefined;
+const compareBoolean = nestedRule(cmpi, [undefined, constant], (ir, op, b) => {
+  const known = ir.constantBits(ir.operand(op, 1));
+  if (known === undefined || scalarOf(ir.operandType(op, 0)) !== i1 || !isEquality(predicateOf(ir, op)))
+    return undefined;
   return (known === 1) === (predicateOf(ir, op) === "eq") ? ir.operand(op, 0) : b.not(ir.operand(op, 0));
 });
 
 // !(x < y)  =>  x >= y
-const invertCompare = rule(xori, (ir, op, b) => {
-  const inner = negated(ir, ir.result(op));
-  const compare = inner && ir.definedBy(inner, cmpi);
-  return compare && b.compare(inverted(predicateOf(ir, compare)), ir.operand(compare, 0), ir.operand(compare, 1));
-});
+const invertCompare = nestedRule(
+  xori,
+  [among(cmpi), constant],
+  (ir, op, b, compare) =>
+    negates(ir, op) && b.compare(inverted(predicateOf(ir, compare)), ir.operand(compare, 0), ir.operand(compare, 1)),
+);
 
 // !c ? x : y  =>  c ? y : x
-const selectOnNegation = rule(select, (ir, op) => {
-  const condition = negated(ir, ir.operand(op, 0));
-  if (condition) ir.setOperands(op, [condition, ir.operand(op, 2), ir.operand(op, 1)]);
-  return condition !== undefined;
+const selectOnNegation = nestedRule(select, [among(xori)], (ir, op, _, inner) => {
+  if (!negates(ir, inner)) return false;
+  ir.setOperands(op, [ir.operand(inner, 0), ir.operand(op, 2), ir.operand(op, 1)]);
+  return true;
 });
 
 // c ? (c ? x : y) : z  =>  c ? x : z, and the same in the other arm
-const selectInSelect = rule(select, (ir, op) =>
-  [1, 2].some((arm) => {
-    const inner = ir.definedBy(ir.operand(op, arm), select);
-    if (!inner || inner === op || ir.operand(inner, 0) !== ir.operand(op, 0)) return false;
+const selectInSelect = (arm: number, ...pattern: Rule["pattern"]): Rule =>
+  nestedRule(select, pattern, (ir, op) => {
+    const inner = ir.definingOp(ir.operand(op, arm))!;
+    if (ir.operand(inner, 0) !== ir.operand(op, 0)) return false;
     ir.setOperand(op, arm, ir.operand(inner, arm));
     return true;
-  }),
-);
+  });
 
 // c ? 1 : 0  =>  ext c,  c ? 0 : 1  =>  ext !c
-const selectBit = rule(select, (ir, op, b) => {
+const selectBit = nestedRule(select, [undefined, constant, constant], (ir, op, b) => {
   const [condition, x, y] = ir.operands(op);
   const type = ir.type(x);
   if (scalarOf(type).kind !== "int" || withScalar(type, i1) !== ir.type(condition)) return undefined;
@@ -169,7 +151,6 @@ export const arithRules: readonly Rule[] = [
   joinConstants,
   joinFrozenMasks,
   joinOffsets,
-  joinIntoMinuend,
   joinShifts,
   joinExtensions,
   truncateCast,
@@ -177,7 +158,8 @@ export const arithRules: readonly Rule[] = [
   compareBoolean,
   invertCompare,
   selectOnNegation,
-  selectInSelect,
+  selectInSelect(1, undefined, itself),
+  selectInSelect(2, undefined, undefined, itself),
   selectBit,
   unextend,
 ];

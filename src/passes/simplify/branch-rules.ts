@@ -12,7 +12,11 @@ function jump(b: Rewriter, target: Block, args: readonly Value[]): [] {
   return [];
 }
 
-const follow = (b: Rewriter, edge: Edge): [] => jump(b, b.ir.target(edge), b.ir.edgeArgs(edge));
+function follow(b: Rewriter, taken: Edge): [] {
+  const { ir } = b;
+  for (const edge of ir.edges(ir.branchOf(taken))) if (edge !== taken) b.lostEdges.push(ir.target(edge));
+  return jump(b, ir.target(taken), ir.edgeArgs(taken));
+}
 
 // A jump to a block that nothing else enters joins the two.
 const joinBlocks = rule(cf.br, (ir, op, b) => {
@@ -35,7 +39,7 @@ function loneJump(ir: Ir, block: Block): Op | undefined {
 }
 
 // An edge to a block that only jumps on goes straight there. Runs of such blocks shorten from their far end, so cycles stay.
-const skipEmptyBlock = rule([cf.br, cf.condBr, cf.switchOp], (ir, op) => {
+const skipEmptyBlock = rule([cf.br, cf.condBr, cf.switchOp], (ir, op, b) => {
   let changed = false;
   for (const edge of ir.edges(op)) {
     const middle = ir.target(edge);
@@ -45,6 +49,7 @@ const skipEmptyBlock = rule([cf.br, cf.condBr, cf.switchOp], (ir, op) => {
       ir.definingBlock(value) === middle ? ir.edgeArg(edge, ir.position(value)) : value;
     ir.setEdgeArgs(edge, ir.edgeArgs(ir.edge(onward, 0)).map(passed));
     ir.setTarget(edge, ir.target(ir.edge(onward, 0)));
+    b.lostEdges.push(middle);
     changed = true;
   }
   return changed;

@@ -44,34 +44,41 @@ export function canonicalizingGrowth([first, ...rest]: readonly Step[]): Step[] 
 export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true, firstNew = 0): void {
   const rewriter = new Rewriter(ir, RULES, { fold: true });
   const pruner = new Pruner(rewriter);
-  const visit = (scope: Op): void => {
-    const branching: Region[] = [];
-    const ops: Op[] = [];
-    const enter = (op: Op): void => {
-      for (const region of ir.regions(op)) {
-        const entry = ir.firstBlock(region);
+  const scopes = [root];
+  const ops: Op[] = [];
+  let branching: Region[];
+  const gather = (owner: Op): void => {
+    for (const region of ir.regions(owner)) {
+      const entry = ir.firstBlock(region);
+      if (entry && ir.nextBlock(entry)) {
         // Rules may assume that a definition comes before its uses, which holds only in reachable code.
-        if (entry && ir.nextBlock(entry) && pruner.removeUnreachable(region)) branching.push(region);
+        pruner.removeUnreachable(region);
+        branching.push(region);
       }
-    };
-    enter(scope);
-    ir.walk(scope, (op) => {
-      if (ir.def(op).has(Trait.Isolated)) {
-        if (!firstNew || ir.holds((inner) => inner >= firstNew, op)) visit(op);
-        return "skip";
+      for (let block = entry; block; block = ir.nextBlock(block)) {
+        for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) {
+          const isScope = ir.def(op).has(Trait.Isolated);
+          (isScope ? scopes : ops).push(op);
+          if (!isScope && ir.regionCount(op)) gather(op);
+        }
       }
-      if (ir.regionCount(op)) enter(op);
-      return void ops.push(op);
-    });
-    for (let op = ops.pop(); op; op = ops.pop()) rewriter.revisit(op);
+    }
+  };
+  for (const scope of scopes) {
+    if (firstNew && scope !== root && !ir.holds((op) => op >= firstNew, scope)) continue;
+    branching = [];
+    gather(scope);
+    rewriter.revisitAll(ops);
     rewriter.drain();
     for (let round = 0; round < rounds; round++) {
+      do pruner.followLostEdges(pruning);
+      while (rewriter.drain());
       for (const region of branching) {
         if (pruning) pruner.prune(region);
         else pruner.removeUnreachable(region);
       }
       if (!rewriter.drain()) break;
     }
-  };
-  visit(root);
+    rewriter.lostEdges.length = 0;
+  }
 }

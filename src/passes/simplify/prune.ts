@@ -6,6 +6,9 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import type { Rewriter } from "../../rewrite/rules.ts";
 
+/** How many edges a look around one block may follow. What it leaves open, `prune` settles. */
+const NEARBY_EDGES = 100;
+
 export class Pruner {
   private readonly ir: Ir;
   /** The number of the run in which each value was last found live. */
@@ -19,17 +22,55 @@ export class Pruner {
   /** What changes is queued in the rewriter. */
   prune(region: Region): void {
     const blocks = this.removeUnreachable(region);
-    // The edges of an unknown op pass values that we cannot see.
-    const ours = blocks
-      .slice(1)
-      .filter(
-        (block) =>
-          this.ir.args(block).length &&
-          this.ir.incoming(block).every((edge) => !this.ir.def(this.ir.branchOf(edge)).has(Trait.Unknown)),
-      );
+    const ours = blocks.filter((block, i) => i && this.hasOwnArgs(block));
     if (!ours.length) return;
-    this.forwardSameArgs(ours);
+    for (const block of ours) this.forwardSameArgs(block);
     this.removeDeadValues(blocks, new Set(ours));
+  }
+
+  /** The edges of an unknown op pass values that we cannot see. */
+  private hasOwnArgs(block: Block): boolean {
+    const { ir } = this;
+    return (
+      ir.args(block).length > 0 && ir.incoming(block).every((edge) => !ir.def(ir.branchOf(edge)).has(Trait.Unknown))
+    );
+  }
+
+  /**
+   * Follows up the edges that rules have removed, looking only nearby, so that a chain of branches that decide one
+   * another folds in linear time. A block that is cut off loses its terminator, so `removeUnreachable` must follow.
+   */
+  followLostEdges(forwardsArgs: boolean): void {
+    const { ir, rewriter } = this;
+    for (let block = rewriter.lostEdges.pop(); block; block = rewriter.lostEdges.pop()) {
+      if (!ir.regionOf(block)) continue;
+      const cutOff = this.cutOffWith(block);
+      for (const dead of cutOff ?? []) {
+        const edges = ir.outgoing(dead);
+        for (const edge of edges) rewriter.lostEdges.push(ir.target(edge));
+        if (edges.length) rewriter.erase(ir.lastOp(dead)!);
+      }
+      let edge = ir.firstIncoming(block);
+      if (!edge) continue;
+      rewriter.revisit(ir.branchOf(edge));
+      for (let count = 0; edge && count < NEARBY_EDGES; count++) edge = ir.nextIncoming(edge);
+      if (forwardsArgs && !edge && this.hasOwnArgs(block)) this.forwardSameArgs(block);
+    }
+  }
+
+  /** The block and all that lead to it, if they are few and the entry is not among them. */
+  private cutOffWith(start: Block): Set<Block> | undefined {
+    const { ir } = this;
+    const blocks = new Set([start]);
+    let budget = NEARBY_EDGES;
+    for (const block of blocks) {
+      if (block === ir.firstBlock(ir.regionOf(block))) return undefined;
+      for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge)) {
+        if (!budget--) return undefined;
+        blocks.add(ir.origin(edge));
+      }
+    }
+    return blocks;
   }
 
   removeUnreachable(region: Region): Block[] {
@@ -48,20 +89,18 @@ export class Pruner {
   };
 
   /** An argument to which every edge passes one value, or the argument itself, is that value. */
-  private forwardSameArgs(blocks: readonly Block[]): void {
+  private forwardSameArgs(block: Block): void {
     const { ir } = this;
-    for (const block of blocks) {
-      for (const arg of ir.args(block)) {
-        let only: Value | undefined;
-        let edge = ir.firstIncoming(block);
-        for (; edge; edge = ir.nextIncoming(edge)) {
-          const passed = ir.edgeArg(edge, ir.position(arg));
-          if (passed === arg) continue;
-          if (only && passed !== only) break;
-          only = passed;
-        }
-        if (only && !edge) this.rewriter.replaceValue(arg, only);
+    for (const arg of ir.args(block)) {
+      let only: Value | undefined;
+      let edge = ir.firstIncoming(block);
+      for (; edge; edge = ir.nextIncoming(edge)) {
+        const passed = ir.edgeArg(edge, ir.position(arg));
+        if (passed === arg) continue;
+        if (only && passed !== only) break;
+        only = passed;
       }
+      if (only && !edge) this.rewriter.replaceValue(arg, only);
     }
   }
 

@@ -18,6 +18,54 @@ test("calls that double at each of 60 levels get a located error", () => {
   );
 });
 
+/** What the arm that is never taken does before it joins the other. */
+const DEAD_ARMS = {
+  "a jump": (i) => `cf.br ^join${i}(%x : i32)`,
+  "a call": (i) => `func.call @g() : () -> ()\ncf.br ^join${i}(%x : i32)`,
+  "a loop": (i) => `cf.br ^loop${i}(%x : i32)
+    ^loop${i}(%k${i}: i32):
+    %m${i} = arith.andi %k${i}, %seven : i32
+    cf.cond_br %c, ^loop${i}(%m${i} : i32), ^join${i}(%m${i} : i32)`,
+};
+
+test.each(Object.keys(DEAD_ARMS))("a chain of branches that decide one another folds whole, past %s", (arm) => {
+  const link = (i) => `%is${i} = arith.cmpi slt, %v${i}, %limit : i32
+    cf.cond_br %is${i}, ^live${i}, ^dead${i}
+    ^live${i}:
+    %next${i} = arith.addi %v${i}, %seven : i32
+    cf.br ^join${i}(%next${i} : i32)
+    ^dead${i}:
+    ${DEAD_ARMS[arm](i)}
+    ^join${i}(%v${i + 1}: i32):`;
+  const text = `func.func private @g()
+    func.func @f(%x: i32, %c: i1) -> i32 {
+      %v0 = arith.constant 0 : i32
+      %seven = arith.constant 7 : i32
+      %limit = arith.constant 10000 : i32
+      ${Array.from({ length: 200 }, (_, i) => link(i)).join("\n")}
+      return %v200 : i32
+    }`;
+  expect(opt(text, "canonicalize")).toMatch(/-> i32 \{\s+%c1400_i32 = arith.constant 1400 : i32\s+return %c1400_i32/);
+});
+
+test("a loop that a folded branch cuts off does not keep the rules busy", () => {
+  const text = `func.func private @use(i32)
+    func.func @f(%x: i32) {
+      %never = arith.constant false
+      %mask = arith.constant 7 : i32
+      cf.cond_br %never, ^head(%x : i32), ^exit
+    ^head(%k: i32):
+      %m = arith.andi %k, %mask : i32
+      func.call @use(%m) : (i32) -> ()
+      cf.br ^latch
+    ^latch:
+      cf.br ^head(%m : i32)
+    ^exit:
+      return
+    }`;
+  expect(opt(text, "canonicalize")).not.toContain("call");
+});
+
 const STEPS = [
   ...["addi", "subi", "muli", "andi", "ori", "xori", "minui", "maxui", "maxsi"].map(
     (name) => (v, a, b) => `${v} = arith.${name} ${a}, ${b} : i8`,

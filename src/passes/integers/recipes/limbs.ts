@@ -1,5 +1,5 @@
 // Making, resizing and choosing limb lists.
-import type { Bits } from "../../../numeric/meaning.ts";
+import { type Bits, toBits } from "../../../numeric/meaning.ts";
 import type { Flag, Limbs, Word, Words } from "./words.ts";
 
 export const limbCount = (w: Words, width: number): number => Math.ceil(width / w.size);
@@ -7,7 +7,7 @@ export const limbCount = (w: Words, width: number): number => Math.ceil(width / 
 export function constant(w: Words, value: Bits, count: number): Limbs {
   const limbs: Word[] = [];
   const size = BigInt(w.size);
-  for (let rest = BigInt(value); limbs.length < count; rest >>= size) limbs.push(w.word(rest));
+  for (let rest = BigInt(value); limbs.length < count; rest >>= size) limbs.push(w.word(toBits(rest, w.size)));
   return limbs;
 }
 

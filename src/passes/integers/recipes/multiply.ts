@@ -81,7 +81,7 @@ function multiplyInLoop(outer: Words, a: Limbs, b: Limbs): Limbs {
   });
 }
 
-/** One term of a sum: `value`, or with `factor` their product. */
+/** One term of a sum: `value`, or where `factor` has limbs their product. */
 export interface Term {
   readonly value: Limbs;
   readonly factor?: Limbs;
@@ -119,13 +119,13 @@ export function multiply(w: Words, a: Limbs, b: Limbs, count = a.length): Limbs 
 /** The sum of terms that have `count` limbs. */
 export function sumOf(w: Words, terms: readonly Term[], count: number): Limbs {
   const addends: Limbs[] = [];
-  for (const term of terms) if (!term.factor) addends.push(significant(w, term.value));
+  for (const term of terms) if (!term.factor?.length) addends.push(significant(w, term.value));
   let sum: Limbs | undefined;
   const include = (term: Limbs): void => {
     sum = sum ? add(w, sum, term) : term;
   };
   for (const { value, factor } of terms)
-    if (factor) include(multiplyTaking(w, significant(w, value), significant(w, factor), count, addends));
+    if (factor?.length) include(multiplyTaking(w, significant(w, value), significant(w, factor), count, addends));
   for (const addend of addends) include(resize(w, addend, count));
   return sum!;
 }
