@@ -107,6 +107,8 @@ export class Allocation {
 
   private readWord(at: number, size: number, bigEndian: boolean): number {
     const { bytes } = this;
+    if (size === 4 && !bigEndian)
+      return (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
     let word = 0;
     for (let i = 0; i < size; i++) word = (word << 8) | bytes[bigEndian ? at + i : at + size - 1 - i];
     return word >>> 0;

@@ -1,7 +1,7 @@
-// Compiles a function to closures over a register file.
+// Compiles a function to instructions over a register file.
 //
-// Control flow, structured or not, becomes a graph of segments: straight runs of steps, each with an exit that picks
-// the next. Calls and barriers end a segment too, so an invocation can stop at one and go on later.
+// Control flow, structured or not, becomes a graph of segments: straight runs of instructions, each with an exit that
+// picks the next. Calls and barriers end a segment too, so an invocation can stop at one and go on later.
 import { attrsAt } from "../ir/functions.ts";
 import type { Block, Op, Region, Value } from "../ir/handles.ts";
 import { intern } from "../ir/interned.ts";
@@ -10,22 +10,35 @@ import type { OpDef } from "../ir/op-def.ts";
 import { scalarOf, type Type } from "../ir/types.ts";
 import { checkHoldable, scalarCount, spanCodec } from "./codecs.ts";
 import type { Machine } from "./machine.ts";
+import { cellOf, type Registers, read, readAll, write } from "./registers.ts";
+import { Kind, type Shortcut } from "./shortcuts.ts";
 import { type Cause, type Datum, Fault } from "./values.ts";
 
-export type Registers = Datum[];
 export type Step = (registers: Registers) => void;
 /** Gives undefined after a call, a return or the start of a wait. */
 export type Exit = (registers: Registers) => Segment | undefined;
 
+/** Sets the register `out` from `x`, `y` and `z` by a shortcut, or where that gives nothing, runs `step`. */
+export interface Instruction extends Required<Shortcut> {
+  readonly op: Op;
+  readonly step: Step;
+  readonly out: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
 export class Segment {
-  readonly steps: Step[] = [];
-  /** The op of each step, and then that of the exit. */
-  readonly ops: Op[] = [];
-  /** What running it counts against the step limit. */
-  cost = 1;
-  exit: Exit = () => {
+  readonly instructions: Instruction[] = [];
+  /** The next segment, or what picks it. */
+  exit: Segment | Exit = () => {
     throw new Fault("this block has no terminator that the interpreter knows");
   };
+  /** The op of the exit, or until there is one, the last op. */
+  lastOp = 0 as Op;
+
+  /** `cost` is what running it counts against the step limit. */
+  constructor(public cost = 1) {}
 }
 
 export interface Code {
@@ -42,6 +55,7 @@ export type Executors = readonly (readonly [OpDef | readonly OpDef[], Executor])
 
 const MAX_WIDTH = 65_536;
 const FRAME_BYTES = 256;
+const nothing = (): undefined => undefined;
 
 export class Compiler {
   readonly ir: Ir;
@@ -70,6 +84,8 @@ export class Compiler {
       if (byValue) this.copyToStack(slot, byValue);
     }
     this.region(this.ir.region(this.op));
+    // One cell that is no number makes the engine lay all register files out alike.
+    this.registers.push(cellOf([]));
     return { entry: this.label(body), registers: this.registers, footprint: this.footprint };
   }
 
@@ -101,13 +117,46 @@ export class Compiler {
   /** Gives the op's result its value once and for all. */
   constant(op: Op, make: (type: Type) => Datum): void {
     const slot = this.slot(this.ir.result(op));
-    this.registers[slot] = make(this.ir.resultType(op));
+    this.registers[slot] = cellOf(make(this.ir.resultType(op)));
   }
 
   step(step: Step, cost = 1): void {
-    this.segment.steps.push(step);
-    this.segment.ops.push(this.op);
-    this.segment.cost += cost;
+    this.instruction({ kind: Kind.Step }, 0, [0], step, cost);
+  }
+
+  instruction(shortcut: Shortcut, out: number, [x, y = x, z = x]: readonly number[], step: Step, cost: number): void {
+    const { segment, op } = this;
+    const { kind, flags = 0, evaluate = nothing } = shortcut;
+    segment.instructions.push({ kind, flags, evaluate, op, step, out, x, y, z });
+    segment.lastOp = op;
+    segment.cost += cost;
+  }
+
+  move(from: number, to: number, cost = 0): void {
+    this.instruction({ kind: Kind.Move }, to, [from], nothing, cost);
+  }
+
+  /** A way to `target` that first copies registers, all at once. */
+  jump(target: Segment, from: readonly number[] = [], to: readonly number[] = []): Segment {
+    if (!from.length) return target;
+    const [current, edge] = [this.segment, new Segment(0)];
+    const written = new Map(to.map((slot, i) => [slot, i]));
+    this.begin(edge);
+    const sources = from.map((slot, i) => {
+      if ((written.get(slot) ?? i) >= i) return slot;
+      const held = this.temporary();
+      this.move(slot, held);
+      return held;
+    });
+    for (const [i, slot] of sources.entries()) this.move(slot, to[i]);
+    this.end(target, current);
+    return edge;
+  }
+
+  /** A register for no value. */
+  temporary(): number {
+    this.footprint += 8;
+    return this.registers.push(cellOf(0)) - 1;
   }
 
   /** A step that gives the op's result, if it has one, from its operands. */
@@ -116,15 +165,15 @@ export class Compiler {
     const types = this.ir.types([...this.ir.operands(op), ...this.ir.results(op)]);
     const cost = 2 + (types.reduce((sum, type) => sum + scalarCount(type), 0) >> 2);
     this.step((r) => {
-      const result = compute(inputs.map((input) => r[input]));
-      if (output !== undefined) r[output] = result!;
+      const result = compute(readAll(r, inputs));
+      if (output !== undefined) write(r, output, result!);
     }, cost);
   }
 
   /** Ends the segment, and goes on to fill `next`. */
-  end(exit: Exit, next = new Segment()): void {
+  end(exit: Segment | Exit, next = new Segment()): void {
     this.segment.exit = exit;
-    this.segment.ops.push(this.op);
+    this.segment.lastOp = this.op;
     this.segment = next;
   }
 
@@ -169,8 +218,8 @@ export class Compiler {
     const [bytes, access] = [spanCodec(machine.layout.storeSize(type)), { op, atomic: false }];
     this.step((r) => {
       const copy = machine.allocateOnStack({ name: "an argument passed by value", op }, bytes.size);
-      machine.memory.store(bytes, copy, machine.memory.load(bytes, r[slot], access), access);
-      r[slot] = copy;
+      machine.memory.store(bytes, copy, machine.memory.load(bytes, read(r, slot), access), access);
+      write(r, slot, copy);
     });
   }
 
@@ -179,25 +228,6 @@ export class Compiler {
     const width = type.kind === "int" || type.kind === "vector" ? this.width(type) : 64;
     if (width > MAX_WIDTH) throw new Fault(`the interpreter takes integers of at most ${MAX_WIDTH} bits`);
     this.footprint += scalarCount(type) * (32 + (width >> 3));
-    return this.registers.push(0) - 1;
+    return this.temporary();
   }
-}
-
-/** An exit that copies registers, all at once, and goes to `target`. */
-export function jump(target: Segment, from: readonly number[] = [], to: readonly number[] = []): Exit {
-  const count = from.length;
-  if (!count) return () => target;
-  const written = new Map(to.map((slot, i) => [slot, i]));
-  if (from.every((slot, i) => (written.get(slot) ?? i) >= i)) {
-    return (r) => {
-      for (let i = 0; i < count; i++) r[to[i]] = r[from[i]];
-      return target;
-    };
-  }
-  const held = new Array<Datum>(count);
-  return (r) => {
-    for (let i = 0; i < count; i++) held[i] = r[from[i]];
-    for (let i = 0; i < count; i++) r[to[i]] = held[i];
-    return target;
-  };
 }

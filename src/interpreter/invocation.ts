@@ -2,9 +2,10 @@
 import type { Op } from "../ir/handles.ts";
 import type { Launch, Size3 } from "../target/reflection.ts";
 import type { Allocation } from "./allocation.ts";
-import type { Code, Registers, Segment } from "./code.ts";
+import type { Code, Segment } from "./code.ts";
 import type { Instances } from "./globals.ts";
 import { Horizon } from "./races.ts";
+import type { Registers } from "./registers.ts";
 import type { Datum } from "./values.ts";
 
 export interface Call {

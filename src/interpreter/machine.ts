@@ -6,11 +6,13 @@ import { fromByteString, intern } from "../ir/interned.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
 import type { Description } from "./allocation.ts";
-import { type Code, Compiler, type Executor, type Segment } from "./code.ts";
+import { type Code, Compiler, type Executor } from "./code.ts";
 import { Codecs } from "./codecs.ts";
+import { runFrame } from "./dispatch.ts";
 import { Globals } from "./globals.ts";
 import { type Call, Grid, Invocation, volume } from "./invocation.ts";
 import { Memory } from "./memory.ts";
+import { write } from "./registers.ts";
 import { type Datum, Fault, type Pointer } from "./values.ts";
 
 export interface MachineOptions {
@@ -125,7 +127,7 @@ export class Machine {
     this.memory.reserve(code.footprint);
     this.steps += CALL_STEPS + (code.registers.length >> 4);
     const registers = code.registers.slice();
-    for (let i = 0; i < args.length; i++) registers[i] = args[i];
+    for (let i = 0; i < args.length; i++) write(registers, i, args[i]);
     this.current.frame = { code, registers, caller, call, depth, allocations: [], next: code.entry };
   }
 
@@ -136,14 +138,14 @@ export class Machine {
     this.memory.reserve(-code.footprint);
     this.current.frame = caller;
     if (!caller) this.current.results = results;
-    else for (let i = 0; i < call!.outputs.length; i++) caller.registers[call!.outputs[i]] = results[i];
+    else for (let i = 0; i < call!.outputs.length; i++) write(caller.registers, call!.outputs[i], results[i]);
   }
 
   /** Runs the invocation until it has finished or waits. */
   resume(invocation: Invocation): void {
     this.current = invocation;
     invocation.horizon.turn = ++this.turn;
-    while (invocation.frame && !invocation.waiting) this.runFrame(invocation.frame.next, invocation.frame.registers);
+    while (invocation.frame && !invocation.waiting) runFrame(this, invocation.frame.next, invocation.frame.registers);
   }
 
   /** Does `work`, and reports a fault in it at `op`. */
@@ -155,25 +157,7 @@ export class Machine {
     }
   }
 
-  private runFrame(start: Segment, registers: Datum[]): void {
-    let segment = start;
-    let i = 0;
-    try {
-      for (;;) {
-        const { steps } = segment;
-        i = 0;
-        this.charge(segment.cost);
-        for (; i < steps.length; i++) steps[i](registers);
-        const next = segment.exit(registers);
-        if (!next) return;
-        segment = next;
-      }
-    } catch (error) {
-      this.report(segment.ops[i] ?? segment.ops[i - 1] ?? this.ir.module, error);
-    }
-  }
-
-  private report(op: Op, error: unknown): never {
+  report(op: Op, error: unknown): never {
     if (!(error instanceof Fault)) throw error;
     const { ir } = this;
     const { grid, id } = this.current;

@@ -14,7 +14,7 @@ import { scalarOf, type Type, widthOf } from "./types.ts";
 const signatures = new SequenceTable(8);
 const evaluators: (Evaluate | undefined)[] = [undefined];
 
-function modifiersOf(attrs: Dict): Set<string> {
+export function modifiersOf(attrs: Dict): Set<string> {
   const modifiers = new Set<string>();
   for (const [name, attr] of attrs.entries()) {
     if (attr.kind === "enum")

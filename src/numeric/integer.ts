@@ -69,14 +69,6 @@ function wrapping(wide: Wide, exact: Narrow, wrapped: Narrow = exact): Meaning {
   return flagged(unsigned(wide, wrapped), poisons);
 }
 
-/** Adds a shortcut for 32 bits with no flags. It saves a call for each op, which is a third of the interpreter's time. */
-function onWords(word: Narrow, meaning: Meaning): Meaning {
-  return (signature) =>
-    signature.result.width === 32 && signature.operands[0].width === 32 && !signature.modifiers.size
-      ? (word as Evaluate)
-      : meaning(signature);
-}
-
 const identity = <T>(a: T): T => a;
 const bit = (condition: boolean): bigint => (condition ? 1n : 0n);
 const bitLength = (a: bigint): bigint => (a ? BigInt(a.toString(2).length) : 0n);
@@ -84,74 +76,50 @@ const clamp = (a: bigint, low: bigint, high: bigint): bigint => (a < low ? low :
 const floorQuotient = (a: bigint, b: bigint): bigint => a / b - bit(a % b !== 0n && a < 0n !== b < 0n);
 const isZero = unsigned((a) => bit(!a));
 
-export const add = onWords(
-  (a, b) => (a + b) >>> 0,
-  wrapping(
-    (a, b) => a + b,
-    (a, b) => a + b,
-  ),
+export const add = wrapping(
+  (a, b) => a + b,
+  (a, b) => a + b,
 );
-export const sub = onWords(
-  (a, b) => (a - b) >>> 0,
-  wrapping(
-    (a, b) => a - b,
-    (a, b) => a - b,
-  ),
+export const sub = wrapping(
+  (a, b) => a - b,
+  (a, b) => a - b,
 );
-export const mul = onWords(
-  (a, b) => Math.imul(a, b) >>> 0,
-  wrapping(
-    (a, b) => a * b,
-    (a, b) => a * b,
-    Math.imul,
-  ),
+export const mul = wrapping(
+  (a, b) => a * b,
+  (a, b) => a * b,
+  Math.imul,
 );
-export const and = onWords(
-  (a, b) => (a & b) >>> 0,
+export const and = unsigned(
+  (a, b) => a & b,
+  (a, b) => a & b,
+);
+export const or = flagged(
   unsigned(
-    (a, b) => a & b,
-    (a, b) => a & b,
+    (a, b) => a | b,
+    (a, b) => a | b,
   ),
+  { isDisjoint: and },
 );
-export const or = onWords(
-  (a, b) => (a | b) >>> 0,
-  flagged(
-    unsigned(
-      (a, b) => a | b,
-      (a, b) => a | b,
-    ),
-    { isDisjoint: and },
-  ),
-);
-export const xor = onWords(
-  (a, b) => (a ^ b) >>> 0,
-  unsigned(
-    (a, b) => a ^ b,
-    (a, b) => a ^ b,
-  ),
+export const xor = unsigned(
+  (a, b) => a ^ b,
+  (a, b) => a ^ b,
 );
 
 // The amount is read unsigned, so the signed readings below take its low bits back.
 const amountOf = (b: bigint, width: bigint): bigint => BigInt.asUintN(Number(width), b);
 const losesBits = { isExact: unsigned((a, b, width) => bit(b >= width || BigInt.asUintN(Number(b), a) !== 0n)) };
 
-export const shl = onWords(
-  (a, b) => (b < 32 ? (a << b) >>> 0 : undefined),
-  wrapping(
-    (a, b, width) => (amountOf(b, width) < width ? a << amountOf(b, width) : undefined),
-    (a, b, width) => (b >>> 0 < width ? a * 2 ** b : undefined),
-    (a, b, width) => (b < width ? a << b : undefined),
-  ),
+export const shl = wrapping(
+  (a, b, width) => (amountOf(b, width) < width ? a << amountOf(b, width) : undefined),
+  (a, b, width) => (b >>> 0 < width ? a * 2 ** b : undefined),
+  (a, b, width) => (b < width ? a << b : undefined),
 );
-export const shrU = onWords(
-  (a, b) => (b < 32 ? a >>> b : undefined),
-  flagged(
-    unsigned(
-      (a, b, width) => (b < width ? a >> b : undefined),
-      (a, b, width) => (b < width ? a >>> b : undefined),
-    ),
-    losesBits,
+export const shrU = flagged(
+  unsigned(
+    (a, b, width) => (b < width ? a >> b : undefined),
+    (a, b, width) => (b < width ? a >>> b : undefined),
   ),
+  losesBits,
 );
 export const shrS = flagged(
   signed(

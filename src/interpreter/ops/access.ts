@@ -1,8 +1,9 @@
 // Loads, stores and atomics, whichever way their dialect gives the address.
 import type { Op } from "../../ir/handles.ts";
 import type { Type } from "../../ir/types.ts";
-import type { Compiler, Registers } from "../code.ts";
+import type { Compiler } from "../code.ts";
 import { scalarCount } from "../codecs.ts";
+import { type Registers, read, write } from "../registers.ts";
 import { type Datum, defined } from "../values.ts";
 import { combiner, equality } from "./combining.ts";
 
@@ -13,16 +14,14 @@ const accessCost = (type: Type): number => 8 * scalarCount(type);
 export function addLoad(c: Compiler, op: Op, locate: Locate, atomic = false): void {
   const [{ memory, codecs }, type, [output]] = [c.machine, c.ir.resultType(op), c.outputs(op)];
   const [codec, access] = [codecs.of(type), { op, atomic }];
-  c.step((r) => {
-    r[output] = memory.load(codec, locate(r), access);
-  }, accessCost(type));
+  c.step((r) => write(r, output, memory.load(codec, locate(r), access)), accessCost(type));
 }
 
 /** Stores the op's first operand. */
 export function addStore(c: Compiler, op: Op, locate: Locate, atomic = false): void {
   const [{ memory, codecs }, type, [input]] = [c.machine, c.ir.operandType(op, 0), c.inputs(op)];
   const [codec, access] = [codecs.of(type), { op, atomic }];
-  c.step((r) => memory.store(codec, locate(r), r[input], access), accessCost(type));
+  c.step((r) => memory.store(codec, locate(r), read(r, input), access), accessCost(type));
 }
 
 /** Combines memory with the register `input`, and gives what was there. */
@@ -31,8 +30,9 @@ export function addUpdate(c: Compiler, op: Op, locate: Locate, kind: string, inp
   const [codec, access, combine] = [codecs.of(type), { op, atomic: true }, combiner(c, op, kind, type)];
   c.step((r) => {
     const address = locate(r);
-    r[output] = memory.load(codec, address, access);
-    memory.store(codec, address, combine(r[output], r[input]), access);
+    const old = memory.load(codec, address, access);
+    write(r, output, old);
+    memory.store(codec, address, combine(old, read(r, input)), access);
   }, 2 * accessCost(type));
 }
 

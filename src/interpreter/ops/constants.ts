@@ -65,12 +65,7 @@ const poison: Executor = (c, op) =>
   });
 
 /** For casts that change no value. */
-export const forward: Executor = (c, op) => {
-  const [[input], [output]] = [c.inputs(op), c.outputs(op)];
-  c.step((r) => {
-    r[output] = r[input];
-  });
-};
+export const forward: Executor = (c, op) => c.move(c.inputs(op)[0], c.outputs(op)[0], 1);
 
 /** What a partial lowering leaves between an index and the integer of its width. */
 const conversionCast: Executor = (c, op) => {

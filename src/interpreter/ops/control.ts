@@ -7,36 +7,37 @@ import { isDeclaration, signatureOf, symbolName } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Bits } from "../../numeric/meaning.ts";
-import { type Compiler, type Executor, type Executors, type Exit, jump, Segment } from "../code.ts";
+import { type Compiler, type Executor, type Executors, type Exit, Segment } from "../code.ts";
 import { callLibrary } from "../library.ts";
+import { read, readAll, write } from "../registers.ts";
 import { defined, Fault, type Pointer } from "../values.ts";
 
-export function branchOn(condition: number, then: Exit, otherwise: Exit): Exit {
-  return (r) => (defined(r[condition], "the condition of this branch") ? then(r) : otherwise(r));
+export function branchOn(condition: number, then: Segment, otherwise: Segment): Exit {
+  return (r) => (defined(read(r, condition), "the condition of this branch") ? then : otherwise);
 }
 
-/** The first exit is the default, and each further one has its case. */
-export function switchOn(flag: number, cases: readonly Bits[], [otherwise, ...exits]: readonly Exit[]): Exit {
-  const table = new Map(cases.map((bits, i) => [bits, exits[i]]));
-  return (r) => (table.get(defined(r[flag], "the value of this switch")) ?? otherwise)(r);
+/** The first target is the default, and each further one has its case. */
+export function switchOn(flag: number, cases: readonly Bits[], [otherwise, ...targets]: readonly Segment[]): Exit {
+  const table = new Map(cases.map((bits, i) => [bits, targets[i]]));
+  return (r) => table.get(defined(read(r, flag), "the value of this switch")) ?? otherwise;
 }
 
-function edgeExits(c: Compiler, op: Op): Exit[] {
+function edgeJumps(c: Compiler, op: Op): Segment[] {
   const { ir } = c;
   return ir.edges(op).map((edge) => {
     const target = ir.target(edge);
-    return jump(c.label(target), c.slotsOf(ir.edgeArgs(edge)), c.slotsOf(ir.args(target)));
+    return c.jump(c.label(target), c.slotsOf(ir.edgeArgs(edge)), c.slotsOf(ir.args(target)));
   });
 }
 
-const branch: Executor = (c, op) => c.end(edgeExits(c, op)[0]);
+const branch: Executor = (c, op) => c.end(edgeJumps(c, op)[0]);
 
 const conditionalBranch: Executor = (c, op) => {
-  const [then, otherwise] = edgeExits(c, op);
+  const [then, otherwise] = edgeJumps(c, op);
   c.end(branchOn(c.inputs(op)[0], then, otherwise));
 };
 
-const multiwayBranch: Executor = (c, op) => c.end(switchOn(c.inputs(op)[0], cf.caseValues(c.ir, op), edgeExits(c, op)));
+const multiwayBranch: Executor = (c, op) => c.end(switchOn(c.inputs(op)[0], cf.caseValues(c.ir, op), edgeJumps(c, op)));
 
 function failing(message: string): Executor {
   return () => {
@@ -48,7 +49,7 @@ const unreachable = failing("the program reached code that is marked unreachable
 
 export const returnFromFunction: Executor = (c, op) => {
   const [{ machine }, inputs] = [c, c.inputs(op)];
-  c.end((r) => void machine.leave(inputs.map((input) => r[input])));
+  c.end((r) => void machine.leave(readAll(r, inputs)));
 };
 
 /** The function that an indirect call reaches, which must take and give what the call does. */
@@ -72,11 +73,11 @@ export const call: Executor = (c, op) => {
   const pointer = direct ? 0 : inputs.shift()!;
   const site = { op, outputs };
   c.end((r) => {
-    const callee = direct ?? calleeAt(c, op, defined<Pointer>(r[pointer], "the function that is called"));
-    const args = inputs.map((input) => r[input]);
+    const callee = direct ?? calleeAt(c, op, defined<Pointer>(read(r, pointer), "the function that is called"));
+    const args = readAll(r, inputs);
     if (isDeclaration(ir, callee)) {
       const result = callLibrary(machine, op, callee, args);
-      if (outputs.length) r[outputs[0]] = result;
+      if (outputs.length) write(r, outputs[0], result);
       return next;
     }
     // No op reads variadic arguments.

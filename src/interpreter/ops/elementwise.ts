@@ -1,13 +1,15 @@
 // Runs every op that declares a meaning, lane by lane.
 import { type Dict, noAttrs } from "../../ir/dict.ts";
-import { evaluator } from "../../ir/fold.ts";
+import { evaluator, modifiersOf } from "../../ir/fold.ts";
 import type { Op } from "../../ir/handles.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { f32, f64, scalarOf, type Type } from "../../ir/types.ts";
 import * as int from "../../numeric/integer.ts";
 import { type Bits, type Evaluate, toBits } from "../../numeric/meaning.ts";
-import type { Compiler, Executor } from "../code.ts";
+import type { Compiler, Executor, Step } from "../code.ts";
 import { scalarCount } from "../codecs.ts";
+import { read, write } from "../registers.ts";
+import { Kind, shortcutFor } from "../shortcuts.ts";
 import {
   type Datum,
   defined,
@@ -132,27 +134,27 @@ function laneCost(c: Compiler, type: Type): number {
 function addResult(c: Compiler, op: Op, position: number): void {
   const { ir } = c;
   const [types, type] = [ir.types(ir.operands(op)), ir.resultType(op, position)];
-  const [x, y = x, z = x] = c.inputs(op);
-  const out = c.slot(ir.result(op, position));
-  const lane = new LaneFunction(c, op, ir.def(op), types, type, ir.attrs(op), position);
-  const { evaluate } = lane;
+  const inputs = c.inputs(op);
+  const [x, y = x, z = x] = inputs;
+  const [def, out] = [ir.def(op), c.slot(ir.result(op, position))];
+  const lane = new LaneFunction(c, op, def, types, type, ir.attrs(op), position);
   const cost = scalarCount(type) * Math.max(laneCost(c, types[0]), laneCost(c, type));
   if (type.kind === "vector") {
     const apply = lane.apply.bind(lane);
-    c.step((r) => {
-      r[out] = acrossLanes(type.length, apply, r[x], r[y], r[z]);
-    }, cost);
-  } else if (types.length > 2) {
-    c.step((r) => {
-      r[out] = lane.apply(r[x], r[y], r[z]);
-    }, cost);
-  } else {
-    c.step((r) => {
-      const a = r[x];
-      const b = r[y];
-      r[out] = (isBits(a) && isBits(b) ? evaluate(a, b, 0) : undefined) ?? lane.apply(a, b);
-    }, cost);
+    c.step((r) => write(r, out, acrossLanes(type.length, apply, read(r, x), read(r, y), read(r, z))), cost);
+    return;
   }
+  const step: Step = (r) => write(r, out, lane.apply(read(r, x), read(r, y), read(r, z)));
+  const width = c.width(types[0]);
+  if (width > 32 || c.width(type) > 32) c.step(step, cost);
+  else
+    c.instruction(
+      shortcutFor(def.meanings![position], lane.evaluate, width, modifiersOf(ir.attrs(op))),
+      out,
+      inputs,
+      step,
+      cost,
+    );
 }
 
 /** Unlike other ops, `select` takes values of any type, and no poison from the arm that it does not choose. */
@@ -168,12 +170,8 @@ function addSelect(c: Compiler, op: Op): void {
     if (!blend || (condition as Unknown).isPoison) return mapScalars(a, () => condition);
     return isList(a) ? acrossLanes(a.length, select, condition, a, b) : blend.apply(condition, a, b);
   };
-  c.step(
-    (r) => {
-      r[out] = select(r[x], r[y], r[z]);
-    },
-    scalarCount(ir.operandType(op, 0)),
-  );
+  const step: Step = (r) => write(r, out, select(read(r, x), read(r, y), read(r, z)));
+  c.instruction({ kind: Kind.Select }, out, [x, y, z], step, scalarCount(ir.operandType(op, 0)));
 }
 
 export const byMeaning: Executor = (c, op) => {

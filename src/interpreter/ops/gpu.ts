@@ -8,6 +8,7 @@ import type { Size3 } from "../../target/reflection.ts";
 import type { Compiler, Executor, Executors } from "../code.ts";
 import { runGrid } from "../launch.ts";
 import { printFormatted } from "../printing.ts";
+import { read } from "../registers.ts";
 import { defined, Fault, mapScalars, Unknown } from "../values.ts";
 import { combiner } from "./combining.ts";
 import { addBarrier, addCollective, addQuery, type Query } from "./nc.ts";
@@ -73,14 +74,14 @@ const launchFunc: Executor = (c, op) => {
   const [groups, local] = ["gridSize", "blockSize"].map((stem) => [..."XYZ"].flatMap((axis) => slots(stem + axis)));
   const args = slots("kernelOperands");
   c.step((r) => {
-    const size = (slot: number): number => Number(defined(r[slot], "a size of this launch"));
+    const size = (slot: number): number => Number(defined(read(r, slot), "a size of this launch"));
     const sizes = (of: (axis: number) => number): Size3 => [of(0), of(1), of(2)];
     const grid = { local: sizes((i) => size(local[i])), global: sizes((i) => size(local[i]) * size(groups[i])) };
     runGrid(
       c.machine,
       kernel,
       grid,
-      args.map((slot) => () => r[slot]),
+      args.map((slot) => () => read(r, slot)),
     );
   });
 };

@@ -6,17 +6,18 @@ import { Trait } from "../../ir/op-def.ts";
 import { scalarOf } from "../../ir/types.ts";
 import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
 import type { Allocation } from "../allocation.ts";
-import type { Compiler, Executor, Executors, Registers } from "../code.ts";
+import type { Compiler, Executor, Executors } from "../code.ts";
 import { fillCodec, spanCodec } from "../codecs.ts";
 import { type Global, nameOf, uninitialisedAt } from "../globals.ts";
 import type { Machine } from "../machine.ts";
+import { type Registers, read, readAll, write } from "../registers.ts";
 import { type Datum, defined, Fault, isList, type Lane, lanesOf, Pointer, Unknown } from "../values.ts";
 import { addAcquire, addLoad, addStore, addUpdate, exchanger, type Locate } from "./access.ts";
 import { checkSplat } from "./constants.ts";
 
 function operandAt(c: Compiler, op: Op, position: number): Locate {
   const slot = c.inputs(op)[position];
-  return (r) => r[slot];
+  return (r) => read(r, slot);
 }
 
 const alloca: Executor = (c, op) => {
@@ -28,9 +29,13 @@ const alloca: Executor = (c, op) => {
     uninitialised: uninitialisedAt(op),
   };
   const [[count], [output]] = [c.inputs(op), c.outputs(op)];
-  c.step((r) => {
-    r[output] = machine.allocateOnStack(description, stride * Number(defined(r[count], "the number of elements")));
-  });
+  c.step((r) =>
+    write(
+      r,
+      output,
+      machine.allocateOnStack(description, stride * Number(defined(read(r, count), "the number of elements"))),
+    ),
+  );
 };
 
 /** No flag makes the address poison: the access, if there is one, gives the better error. */
@@ -41,8 +46,8 @@ const getElementPointer: Executor = (c, op) => {
   const pointerWidth = c.width(type);
   const indices = terms.map(({ value, stride }) => ({ slot: c.slot(value), width: c.width(ir.type(value)), stride }));
   const exactly = (r: Registers, lane: number): Datum => {
-    const [start, ...values] = [base, ...indices.map(({ slot }) => slot)].map((slot) =>
-      isList(r[slot]) ? r[slot][lane] : r[slot],
+    const [start, ...values] = readAll(r, [base, ...indices.map(({ slot }) => slot)]).map((each) =>
+      isList(each) ? each[lane] : each,
     );
     const unknown = [start, ...values].find((each) => each instanceof Unknown);
     if (unknown) return new Unknown(unknown.cause);
@@ -51,21 +56,28 @@ const getElementPointer: Executor = (c, op) => {
     return machine.memory.advance(start as Pointer, BigInt.asIntN(pointerWidth, distance));
   };
   if (type.kind === "vector") {
-    return c.step((r) => {
-      r[output] = Array.from({ length: type.length }, (_, lane) => exactly(r, lane));
-    }, 16 * type.length);
+    return c.step(
+      (r) =>
+        write(
+          r,
+          output,
+          Array.from({ length: type.length }, (_, lane) => exactly(r, lane)),
+        ),
+      16 * type.length,
+    );
   }
   c.step(
     (r) => {
-      const start = r[base];
+      const start = read(r, base);
       let distance = offset;
-      for (const { slot, width, stride } of indices) {
-        const index = r[slot];
+      for (let i = 0; i < indices.length; i++) {
+        const { slot, width, stride } = indices[i];
+        const index = read(r, slot);
         const product = typeof index === "object" ? Number.NaN : Number(toSigned(index, width)) * stride;
         distance += isNear(product) ? product : Number.NaN;
       }
       const isPlain = start instanceof Pointer && isNear(distance + start.offset);
-      r[output] = isPlain ? new Pointer(start.allocation, start.offset + distance) : exactly(r, 0);
+      write(r, output, isPlain ? new Pointer(start.allocation, start.offset + distance) : exactly(r, 0));
     },
     2 + 2 * indices.length,
   );
@@ -127,9 +139,7 @@ function addressFinder(machine: Machine, symbol: Op): () => Pointer {
 
 const addressOf: Executor = (c, op) => {
   const [find, [output]] = [addressFinder(c.machine, c.machine.symbol(op, "global_name")), c.outputs(op)];
-  c.step((r) => {
-    r[output] = find();
-  }, 2);
+  c.step((r) => write(r, output, find()), 2);
 };
 
 /** Adds the acquire that the op's ordering may ask for. */

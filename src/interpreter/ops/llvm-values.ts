@@ -5,6 +5,7 @@ import type { Type, VectorType } from "../../ir/types.ts";
 import { toBits } from "../../numeric/meaning.ts";
 import type { Compiler, Executor, Executors } from "../code.ts";
 import { scalarCount } from "../codecs.ts";
+import { read, write } from "../registers.ts";
 import { type Datum, isList, lanesOf, mapScalars, type Pointer, partlyKnown, Unknown } from "../values.ts";
 import { forward } from "./constants.ts";
 import { bitcast, extracted, gather, inserted, laneFinder, step } from "./vector.ts";
@@ -13,9 +14,7 @@ const memberAt = (aggregate: Datum, index: number): Datum => (aggregate as Datum
 
 const extractValue: Executor = (c, op) => {
   const [[input], [output], position] = [c.inputs(op), c.outputs(op), c.ir.attrs(op).ints("position")!];
-  c.step((r) => {
-    r[output] = position.reduce(memberAt, r[input]);
-  });
+  c.step((r) => write(r, output, position.reduce(memberAt, read(r, input))));
 };
 
 function withMember(aggregate: Datum, [index, ...rest]: readonly number[], member: Datum): Datum {

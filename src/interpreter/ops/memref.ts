@@ -6,6 +6,7 @@ import { DYNAMIC, elementCount, type MemRefType, type VectorType } from "../../i
 import { toBits, toSigned } from "../../numeric/meaning.ts";
 import type { Compiler, Executor, Executors } from "../code.ts";
 import { type Global, uninitialisedAt } from "../globals.ts";
+import { read } from "../registers.ts";
 import { type Datum, defined, Fault, lanesOf, Pointer, type View } from "../values.ts";
 import { newView, scopeOf } from "../views.ts";
 import { addLoad, addStore, addUpdate, type Locate } from "./access.ts";
@@ -35,8 +36,8 @@ function locator(c: Compiler, op: Op, position: number): Locate {
   const stride = c.machine.layout.stride(memRefAt(c, op, position).element);
   return (r) =>
     elementAt(
-      viewOf(r[view]),
-      indices.map((slot) => indexOf(c, r[slot])),
+      viewOf(read(r, view)),
+      indices.map((slot) => indexOf(c, read(r, slot))),
       stride,
     );
 }

@@ -7,6 +7,7 @@ import { type Compiler, type Executor, type Executors, Segment } from "../code.t
 import type { Global } from "../globals.ts";
 import { type Invocation, type Meeting, volume } from "../invocation.ts";
 import type { Sharing } from "../races.ts";
+import { read, readAll, write } from "../registers.ts";
 import { type Datum, defined, Fault, mapScalars, Pointer, Unknown } from "../values.ts";
 import { addAcquire, addLoad, addStore, addUpdate, exchanger, type Locate } from "./access.ts";
 import { combiner } from "./combining.ts";
@@ -34,7 +35,8 @@ function locator(c: Compiler, op: Op, position: number): Locate {
       else allocation.bytes.fill(LEFTOVER_BYTE);
     },
   };
-  return (r) => new Pointer(machine.globals.pointerTo(global).allocation, 4 * defined<number>(r[index], "the index"));
+  return (r) =>
+    new Pointer(machine.globals.pointerTo(global).allocation, 4 * defined<number>(read(r, index), "the index"));
 }
 
 const isAtomic = (c: Compiler, op: Op): boolean => c.ir.attrs(c.machine.symbol(op, "memory")).has("atomic");
@@ -44,9 +46,7 @@ const atomic: Executor = (c, op) => {
   if (kind === "load") return addLoad(c, op, locate, true);
   if (kind !== "compare_exchange") return addUpdate(c, op, locate, kind, value);
   const [exchange, [output]] = [exchanger(c, op, i32), c.outputs(op)];
-  c.step((r) => {
-    [r[output]] = exchange(locate(r), r[expected], r[value]);
-  }, 8);
+  c.step((r) => write(r, output, exchange(locate(r), read(r, expected), read(r, value))[0]), 8);
 };
 
 const QUERIES = {
@@ -68,9 +68,7 @@ export type Query = keyof typeof QUERIES;
 
 export function addQuery(c: Compiler, op: Op, query: Query, dimension: number): void {
   const [{ machine }, [output], width, answer] = [c, c.outputs(op), c.width(c.ir.resultType(op)), QUERIES[query]];
-  c.step((r) => {
-    r[output] = toBits(answer(machine.current, dimension), width);
-  }, 4);
+  c.step((r) => write(r, output, toBits(answer(machine.current, dimension), width)), 4);
 }
 
 /** Makes the invocation wait here for the others. */
@@ -106,9 +104,9 @@ export function addCollective(
   const [inputs, outputs] = [c.inputs(op), c.outputs(op)];
   const resolve = (members: readonly Invocation[]): void => {
     const files = members.map(({ frame }) => frame!.registers);
-    const operands = files.map((registers) => inputs.map((input) => registers[input]));
+    const operands = files.map((registers) => readAll(registers, inputs));
     for (const [member, registers] of files.entries())
-      for (const [i, result] of compute(operands, member).entries()) registers[outputs[i]] = result;
+      for (const [i, result] of compute(operands, member).entries()) write(registers, outputs[i], result);
   };
   addMeeting(c, { op, scope, resolve });
 }

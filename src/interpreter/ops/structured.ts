@@ -1,33 +1,38 @@
 // Runs scf: each region becomes segments of its function, joined by jumps.
 import * as scf from "../../dialects/scf/index.ts";
 import type { Op, Region } from "../../ir/handles.ts";
-import { type Bits, toBits, toSigned } from "../../numeric/meaning.ts";
-import { type Compiler, type Executor, type Executors, type Exit, jump, Segment } from "../code.ts";
+import { toBits, toSigned } from "../../numeric/meaning.ts";
+import { type Compiler, type Executor, type Executors, type Exit, Segment } from "../code.ts";
+import { type Registers, read, write } from "../registers.ts";
 import { defined, Fault } from "../values.ts";
 import { branchOn, switchOn } from "./control.ts";
 
 /** Runs the region that `choose` picks, given a way into each. What that yields is the op's results. */
-export function oneOfRegions(c: Compiler, op: Op, choose: (entries: Exit[]) => Exit): void {
+export function oneOfRegions(c: Compiler, op: Op, choose: (entries: Segment[]) => Segment | Exit): void {
   const { ir } = c;
   const [after, results] = [new Segment(), c.outputs(op)];
-  const entryOf = (region: Region): Exit => {
+  const entryOf = (region: Region): Segment => {
     const block = ir.firstBlock(region);
-    return jump(block ? c.label(block) : after);
+    return block ? c.label(block) : after;
   };
   c.end(choose(ir.regions(op).map(entryOf)));
-  for (const region of ir.regions(op)) c.region(region, (exit) => c.end(jump(after, c.inputs(exit), results)));
+  for (const region of ir.regions(op)) c.region(region, (exit) => c.end(c.jump(after, c.inputs(exit), results)));
   c.begin(after);
 }
 
 const whileLoop: Executor = (c, op) => {
   const { ir } = c;
   const [test, body, after] = [ir.body(op, 0), ir.body(op, 1), new Segment()];
-  const toTest = (from: Op): void => c.end(jump(c.label(test), c.inputs(from), c.slotsOf(ir.args(test))));
+  const toTest = (from: Op): void => c.end(c.jump(c.label(test), c.inputs(from), c.slotsOf(ir.args(test))));
   toTest(op);
   c.region(ir.region(op, 0), (exit) => {
     const [condition, ...passed] = c.inputs(exit);
     c.end(
-      branchOn(condition, jump(c.label(body), passed, c.slotsOf(ir.args(body))), jump(after, passed, c.outputs(op))),
+      branchOn(
+        condition,
+        c.jump(c.label(body), passed, c.slotsOf(ir.args(body))),
+        c.jump(after, passed, c.outputs(op)),
+      ),
     );
   });
   c.region(ir.region(op, 1), toTest);
@@ -39,29 +44,35 @@ const forLoop: Executor = (c, op) => {
   const [lower, upper, step, ...initial] = c.inputs(op);
   const [counter, ...carried] = c.slotsOf(ir.args(ir.body(op)));
   const width = c.width(ir.operandType(op, 0));
-  const read = ir.attrs(op).has("unsignedCmp") ? (bits: Bits) => bits : (bits: Bits) => toSigned(bits, width);
-  const [body, after] = [c.label(ir.body(op)), new Segment()];
-  /** Goes round with the counter that `next` gives, or leaves. */
-  const advance = (passed: number[], next: (r: Bits[]) => Bits): Exit => {
-    const [again, out] = [jump(body, passed, carried), jump(after, passed, c.outputs(op))];
-    return (r) => {
-      const value = next(r as Bits[]);
-      if (value >= read(r[upper] as Bits)) return out(r);
-      again(r);
-      r[counter] = toBits(value, width);
-      return body;
-    };
+  const isUnsigned = ir.attrs(op).has("unsignedCmp");
+  // All are numbers or all are bigints, which TypeScript cannot say.
+  const integer = (r: Registers, slot: number, what: string): number => {
+    const bits = defined(read(r, slot), `the loop's ${what}`);
+    return (isUnsigned ? bits : toSigned(bits, width)) as number;
   };
-  c.end(
-    advance(initial, (r) => {
-      defined(r[upper], "the loop's upper bound");
-      if (read(defined(r[step], "the loop's step")) <= 0) throw new Fault("the loop's step is not positive");
-      return read(defined(r[lower], "the loop's lower bound"));
-    }),
-  );
-  // Both terms are numbers or both are bigints, which TypeScript cannot say.
-  const stepped = (r: Bits[]): Bits => (read(r[counter]) as number) + (read(r[step]) as number);
-  c.region(ir.region(op), (exit) => c.end(advance(c.inputs(exit), stepped)));
+  // The counter of the next turn, and the first one that gets no turn. Both may wrap.
+  const [coming, end] = [c.temporary(), c.temporary()];
+  const after = new Segment();
+  const ways = (passed: number[], count: number): Segment[] => [
+    c.jump(c.label(ir.body(op)), [...passed, count], [...carried, counter]),
+    c.jump(after, passed, c.outputs(op)),
+  ];
+  const [enter, skip] = ways(initial, lower);
+  c.end((r) => {
+    const [to, by] = [integer(r, upper, "upper bound"), integer(r, step, "step")];
+    if (by <= 0) throw new Fault("the loop's step is not positive");
+    const from = integer(r, lower, "lower bound");
+    write(r, end, toBits(to + ((by - ((to - from) % by)) % by), width));
+    return from < to ? enter : skip;
+  });
+  c.region(ir.region(op), (exit) => {
+    const [again, out] = ways(c.inputs(exit), coming);
+    c.end((r) => {
+      // A sum wraps alike whether its cells are signed or not.
+      write(r, coming, toBits((r[counter] as never as number) + (r[step] as never as number), width));
+      return r[coming] === r[end] ? out : again;
+    });
+  });
   c.begin(after);
 };
 

@@ -6,6 +6,7 @@ import { type Bits, toBits } from "../../numeric/meaning.ts";
 import type { Compiler, Executor, Executors } from "../code.ts";
 import { scalarCount } from "../codecs.ts";
 import { printValue } from "../printing.ts";
+import { read, write } from "../registers.ts";
 import { type Datum, type Lane, lanesOf, regroup, Unknown } from "../values.ts";
 import { combiner } from "./combining.ts";
 import { forward } from "./constants.ts";
@@ -117,7 +118,7 @@ const insertSlice: Executor = (c, op) => {
 const toElements: Executor = (c, op) => {
   const [[input], outputs] = [c.inputs(op), c.outputs(op)];
   c.step((r) => {
-    for (let i = 0; i < outputs.length; i++) r[outputs[i]] = (r[input] as Lane[])[i];
+    for (let i = 0; i < outputs.length; i++) write(r, outputs[i], (read(r, input) as Lane[])[i]);
   }, outputs.length);
 };
 
