@@ -34,10 +34,13 @@ export function emulationNotes(ir: Ir, target: Target): Diagnostic[] {
     seen.add(type);
     if (isEmulated(type, target)) notes.push(ir.note(op, `${type} is emulated`));
   };
-  ir.walk(ir.module, (op) => {
-    if (!ir.def(op).has(Trait.Elementwise) || !ir.isUsed(op)) return;
+  if (!ir.valueTypes().some((type) => isEmulated(scalarOf(type), target))) return notes;
+  ir.walkShapes(ir.module, (op) => {
+    if (!ir.def(op).has(Trait.Elementwise)) return true;
+    if (!ir.isUsed(op)) return false;
     meet(op, scalarOf(ir.resultType(op)));
     meet(op, scalarOf(ir.operandType(op, ir.operandCount(op) - 1)));
+    return true;
   });
   return notes;
 }

@@ -10,7 +10,7 @@ import { MAX_GROWTH } from "../support/limits.ts";
 import type { Source } from "../support/source.ts";
 import type { Attr } from "./attributes.ts";
 import { splatBits } from "./dense.ts";
-import type { Block, Edge, Loc, Op, Region, Use, Value } from "./handles.ts";
+import { type Block, type Edge, type Loc, type Op, type Region, SideTable, type Use, type Value } from "./handles.ts";
 import { fromByteString } from "./interned.ts";
 import type { LocationAttr } from "./location.ts";
 import { type OpDef, Trait } from "./op-def.ts";
@@ -161,6 +161,23 @@ export class Ir extends Storage {
         for (let op = this.firstOp(block); op; ) {
           const next = this.nextOp(op);
           if (visit(op) !== "skip" && this.regionCount(op)) this.walk(op, visit);
+          op = next;
+        }
+      }
+    }
+  }
+
+  /** As `walk`, but once `visit` answers true for an op, it is spared the later ops of that shape. */
+  walkShapes(root: Op, visit: (op: Op) => boolean, done = new SideTable<number>()): void {
+    for (let i = 0, count = this.regionCount(root); i < count; i++) {
+      for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
+        for (let op = this.firstOp(block); op; ) {
+          const next = this.nextOp(op);
+          const shape = this.notedShape(op);
+          if (!done.get(shape)) {
+            if (visit(op) && shape) done.set(shape, 1);
+            if (this.regionCount(op)) this.walkShapes(op, visit, done);
+          }
           op = next;
         }
       }

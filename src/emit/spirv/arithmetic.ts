@@ -6,15 +6,11 @@ import { Decoration, Opcode } from "./numbers.ts";
 
 type Writer = Writers[string];
 
-export const unary =
+/** One instruction on the op's one or two operands. */
+export const direct =
   (opcode: Opcode): Writer =>
   (body, op) =>
-    body.define(op, opcode, body.operand(op, 0));
-
-export const binary =
-  (opcode: Opcode): Writer =>
-  (body, op) =>
-    body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
+    body.direct(op, opcode);
 
 /** A function of OpenCL.std or GLSL.std.450, on the op's operands. */
 export const library =
@@ -27,15 +23,15 @@ const isBool = (type: Type): boolean => scalarOf(type) === i1;
 const logic =
   (onIntegers: Opcode, onBools: Opcode): Writer =>
   (body, op) =>
-    body.define(op, isBool(body.ir.resultType(op)) ? onBools : onIntegers, body.operand(op, 0), body.operand(op, 1));
+    body.direct(op, isBool(body.ir.resultType(op)) ? onBools : onIntegers);
 
 /** Vulkan fuses whatever is not marked. OpenCL is told by each kernel's execution mode. */
 const rounded =
   (opcode: Opcode): Writer =>
   (body, op) => {
-    const id = body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
-    if (!body.module.isOpenCl && !body.ir.attrs(op).flag("fastmath", "contract"))
-      body.module.decorate(id, Decoration.NoContraction);
+    if (body.module.isOpenCl || body.ir.attrs(op).flag("fastmath", "contract")) body.direct(op, opcode);
+    else
+      body.module.decorate(body.define(op, opcode, body.operand(op, 0), body.operand(op, 1)), Decoration.NoContraction);
   };
 
 export const INTEGER_RELATIONS: Readonly<Record<string, Opcode>> = {
@@ -72,7 +68,7 @@ const compareIntegers: Writer = (body, op) => {
   const { ir } = body;
   const relations = isBool(ir.operandType(op, 0)) ? BOOL_RELATIONS : INTEGER_RELATIONS;
   const opcode = relations[ir.attrs(op).keyword("predicate")!] ?? ir.fail(op, "SPIR-V cannot order values of 'i1'");
-  body.define(op, opcode, body.operand(op, 0), body.operand(op, 1));
+  body.direct(op, opcode);
 };
 
 const compareFloats: Writer = (body, op) => {
@@ -80,8 +76,8 @@ const compareFloats: Writer = (body, op) => {
   const [predicate, type] = [ir.attrs(op).keyword("predicate")!, ir.resultType(op)];
   if (predicate === "true" || predicate === "false")
     return body.bind(ir.result(op), body.constants.splat(type, Number(predicate === "true")));
+  if (predicate in FLOAT_RELATIONS) return body.direct(op, FLOAT_RELATIONS[predicate]);
   const [a, b] = body.operands(op);
-  if (predicate in FLOAT_RELATIONS) return void body.define(op, FLOAT_RELATIONS[predicate], a, b);
   // Vulkan has no OpOrdered.
   const isUnordered = body.emit(
     Opcode.LogicalOr,
@@ -106,20 +102,20 @@ function extension(opcode: Opcode, whenTrue: number): Writer {
     const { ir } = body;
     if (isBool(ir.operandType(op, 0)))
       body.bind(ir.result(op), fromBool(body, body.operand(op, 0), ir.resultType(op), whenTrue));
-    else body.define(op, opcode, body.operand(op, 0));
+    else body.direct(op, opcode);
   };
 }
 
 const truncate: Writer = (body, op) => {
   const { ir } = body;
   if (isBool(ir.resultType(op))) body.bind(ir.result(op), lowestBit(body, body.operand(op, 0), ir.operandType(op, 0)));
-  else body.define(op, Opcode.UConvert, body.operand(op, 0));
+  else body.direct(op, Opcode.UConvert);
 };
 
 export function bitcast(body: Body, op: Op): void {
   const { ir, types } = body;
   if (types.id(ir.operandType(op, 0)) === types.id(ir.resultType(op))) body.bind(ir.result(op), body.operand(op, 0));
-  else body.define(op, Opcode.Bitcast, body.operand(op, 0));
+  else body.direct(op, Opcode.Bitcast);
 }
 
 /** A float fills whole words as an f64 does, or as two f16 do. */
@@ -162,18 +158,18 @@ const freeze: Writer = (body, op) => {
 };
 
 export const ARITHMETIC_WRITERS: Writers = {
-  "arith.addi": binary(Opcode.IAdd),
-  "arith.subi": binary(Opcode.ISub),
-  "arith.muli": binary(Opcode.IMul),
-  "arith.divui": binary(Opcode.UDiv),
-  "arith.divsi": binary(Opcode.SDiv),
-  "arith.remui": binary(Opcode.UMod),
+  "arith.addi": direct(Opcode.IAdd),
+  "arith.subi": direct(Opcode.ISub),
+  "arith.muli": direct(Opcode.IMul),
+  "arith.divui": direct(Opcode.UDiv),
+  "arith.divsi": direct(Opcode.SDiv),
+  "arith.remui": direct(Opcode.UMod),
   "arith.andi": logic(Opcode.BitwiseAnd, Opcode.LogicalAnd),
   "arith.ori": logic(Opcode.BitwiseOr, Opcode.LogicalOr),
   "arith.xori": logic(Opcode.BitwiseXor, Opcode.LogicalNotEqual),
-  "arith.shli": binary(Opcode.ShiftLeftLogical),
-  "arith.shrui": binary(Opcode.ShiftRightLogical),
-  "arith.shrsi": binary(Opcode.ShiftRightArithmetic),
+  "arith.shli": direct(Opcode.ShiftLeftLogical),
+  "arith.shrui": direct(Opcode.ShiftRightLogical),
+  "arith.shrsi": direct(Opcode.ShiftRightArithmetic),
   "arith.cmpi": compareIntegers,
   "arith.select": select,
   "arith.extui": extension(Opcode.UConvert, 1),
@@ -184,12 +180,12 @@ export const ARITHMETIC_WRITERS: Writers = {
   "arith.subf": rounded(Opcode.FSub),
   "arith.mulf": rounded(Opcode.FMul),
   "arith.divf": rounded(Opcode.FDiv),
-  "arith.negf": unary(Opcode.FNegate),
+  "arith.negf": direct(Opcode.FNegate),
   "arith.cmpf": compareFloats,
-  "arith.extf": unary(Opcode.FConvert),
-  "arith.truncf": unary(Opcode.FConvert),
-  "arith.uitofp": unary(Opcode.ConvertUToF),
-  "arith.fptoui": unary(Opcode.ConvertFToU),
+  "arith.extf": direct(Opcode.FConvert),
+  "arith.truncf": direct(Opcode.FConvert),
+  "arith.uitofp": direct(Opcode.ConvertUToF),
+  "arith.fptoui": direct(Opcode.ConvertFToU),
   "nc.low_word": wordOfFloat(0),
   "nc.high_word": wordOfFloat(1),
   "nc.from_words": floatOfWords,

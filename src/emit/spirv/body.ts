@@ -27,12 +27,15 @@ export abstract class Body {
   func = 0 as Op;
   label = 0;
   private readonly ids = new SideTable<Value>();
+  /** For each shape of op that `direct` has written, its opcode. */
+  private readonly opcodes = new SideTable<number, Opcode>();
   private readonly writersById: BoundWriter[] = [];
 
   constructor(readonly module: Module) {
     this.ir = module.ir;
     this.types = module.types;
     this.constants = module.constants;
+    this.ids.set(this.ir.valueLimit as Value, 0);
     this.code = module.section();
     this.variables = module.section();
   }
@@ -72,8 +75,7 @@ export abstract class Body {
 
   /** What the value is bound to. A constant is declared when it is first read. */
   protected bound(value: Value): number {
-    if (!this.ids.get(value)) this.ids.set(value, this.constant(value));
-    return this.ids.get(value);
+    return this.ids.get(value) || this.bind(value, this.constant(value));
   }
 
   private constant(value: Value): number {
@@ -85,8 +87,9 @@ export abstract class Body {
     return this.module.fail(`a value of type '${ir.type(value)}' cannot be written in SPIR-V`);
   }
 
-  bind(value: Value, id: number): void {
+  bind(value: Value, id: number): number {
     this.ids.set(value, id);
+    return id;
   }
 
   /** Parameters, phis and variables keep their names. Those of all results would be a third of the module. */
@@ -115,9 +118,18 @@ export abstract class Body {
   /** Adds the instruction that gives the op's result. */
   define(op: Op, opcode: Opcode, a: number, b?: number, c?: number, d?: number): number {
     const result = this.ir.result(op);
-    const id = this.emit(opcode, this.ir.type(result), a, b, c, d);
-    this.ids.set(result, id);
-    return id;
+    return this.bind(result, this.emitAs(opcode, this.types.ofValue(result), a, b, c, d));
+  }
+
+  /** Writes an op that is one instruction on its one or two operands, as is every op of its shape. */
+  direct(op: Op, opcode: Opcode): void {
+    const shape = this.ir.notedShape(op);
+    if (shape) this.opcodes.set(shape, opcode);
+    this.writeDirect(op, opcode);
+  }
+
+  private writeDirect(op: Op, opcode: Opcode): void {
+    this.define(op, opcode, this.operand(op, 0), this.ir.operandCount(op) > 1 ? this.operand(op, 1) : undefined);
   }
 
   defineList(op: Op, opcode: Opcode, operands: readonly number[]): void {
@@ -152,9 +164,11 @@ export abstract class Body {
 
   /** For any op but a terminator, or one with regions. */
   writeOp(op: Op): void {
+    this.module.site = op;
+    const opcode = this.opcodes.get(this.ir.notedShape(op));
+    if (opcode) return void this.writeDirect(op, opcode);
     const def = this.ir.def(op);
     if (def.has(Trait.Constant | Trait.Undefined)) return;
-    this.module.site = op;
     this.writersById[def.id] ??=
       this.writerFor(def.name) ?? this.module.fail(`'${def.name}' cannot be written in SPIR-V`);
     this.writersById[def.id](op);
@@ -164,8 +178,10 @@ export abstract class Body {
     const { ir, module, types } = this;
     const { functions } = module;
     module.site = this.func = func;
-    const [id, entry] = [module.symbolId(func), ir.body(func)];
-    const [returned, parameters] = [types.returned(signatureOf(ir, func).results), this.parameterTypes(func)];
+    const id = module.symbolId(func);
+    const entry = ir.body(func);
+    const returned = types.returned(signatureOf(ir, func).results);
+    const parameters = this.parameterTypes(func);
     if (parameters.length > MOST_PARAMETERS)
       module.fail(
         `this function takes ${parameters.length} values, but SPIR-V allows ${MOST_PARAMETERS}; pass a pointer`,
@@ -173,7 +189,8 @@ export abstract class Body {
     const type = types.shared(Opcode.TypeFunction, [returned, ...parameters]);
     module.name(id, symbolName(ir, func));
     functions.add(Opcode.Function, returned, id, this.control(), type);
-    for (const [position, typeId] of parameters.entries()) {
+    for (let position = 0; position < parameters.length; position++) {
+      const typeId = parameters[position];
       const parameter = module.newId();
       functions.add(Opcode.FunctionParameter, typeId, parameter);
       this.describeParameter(position, parameter);

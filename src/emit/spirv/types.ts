@@ -1,5 +1,5 @@
 // Declares each type once, with the capabilities that it needs.
-import { SideTable } from "../../ir/handles.ts";
+import { SideTable, type Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { i8, i32, type PointerType, type StructType, structType, type Type } from "../../ir/types.ts";
 import type { Module } from "./module.ts";
@@ -51,6 +51,12 @@ export class Types {
       this.ids.set(type.id, id);
     }
     return id;
+  }
+
+  /** The id of a value's type. */
+  ofValue(value: Value): number {
+    const { ir } = this.module;
+    return this.ids.get(ir.typeId(value)) || this.id(ir.type(value));
   }
 
   /** What a function with these results returns: several go in a struct. */

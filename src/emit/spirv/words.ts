@@ -1,6 +1,6 @@
 // A growing run of SPIR-V instructions.
 import { fromByteString, toByteString } from "../../ir/interned.ts";
-import { grown } from "../../support/ints.ts";
+import { grown, ints } from "../../support/ints.ts";
 import type { Opcode } from "./numbers.ts";
 
 /** An instruction counts its words, with the opcode's, in 16 bits. */
@@ -17,7 +17,7 @@ export class Words {
     private readonly refuse: (message: string) => never,
     expected: number,
   ) {
-    this.data = new Int32Array(expected);
+    this.data = ints(expected);
   }
 
   /** An instruction with the operands that are given. */

@@ -29,6 +29,8 @@ function intrinsicFor(key: OpDef | string): Builtin | null {
 
 export class Expander {
   readonly b: Build;
+  /** The builtin that ops of each shape were found to fit. */
+  private readonly fitting = new Map<number, Builtin>();
   private readonly scratches = new Map<Type, string>();
 
   constructor(
@@ -50,19 +52,22 @@ export class Expander {
   /** False if the builtin takes other kinds of arguments. */
   expand(op: Op, builtin: Builtin, operands: readonly Value[], parameters: readonly SourceType[] = []): boolean {
     const { ir, b, target } = this;
-    const results = ir.results(op);
-    if (!this.fits(builtin, ir.types(operands), ir.types(results))) return false;
+    const shape = ir.notedShape(op);
+    if (!shape || this.fitting.get(shape) !== builtin) {
+      if (!this.fits(builtin, ir.types(operands), ir.types(ir.results(op)))) return false;
+      this.fitting.set(shape, builtin);
+    }
     b.before(op);
     const call: Call = {
       op,
       b,
       target,
-      result: ir.types(results)[0],
+      result: ir.types(ir.results(op))[0],
       pointees: parameters.map((parameter) => parameter.type),
       scratch: (type, length) => this.scratch(arrayType(length, type)),
     };
     const answer = builtin.expand(call, ...operands.map((value, i) => new Term(b, value, parameters[i]?.signed)));
-    if (answer && results.length) this.deliver(op, answer);
+    if (answer && call.result) this.deliver(op, answer);
     ir.erase(op);
     // A cast that only this op used would keep a variable in memory.
     for (const operand of operands) {
@@ -81,18 +86,19 @@ export class Expander {
 
   private deliver(op: Op, answer: Term | readonly Term[]): void {
     const { ir, b } = this;
-    const [result, type] = [ir.result(op), ir.resultType(op)];
-    const [given, wanted] =
-      answer instanceof Term ? [[answer], [type]] : [answer, type.kind === "struct" ? type.members : []];
+    const result = ir.result(op);
+    const type = ir.type(result);
+    if (answer instanceof Term && answer.type === type) return void ir.replaceUses(result, answer.value);
+    const given = [answer].flat();
+    const wanted = type.kind === "struct" ? type.members : [];
     if (given.length !== wanted.length || given.some((term, i) => term.type !== wanted[i]))
       ir.fail(
         op,
         `this builtin gives '${given.map((term) => term.type).join(", ")}' here, but is declared to give '${type}'`,
       );
-    if (answer instanceof Term) return void ir.replaceUses(result, answer.value);
     const insert = (whole: Value, member: Term, i: number): Value =>
       b.value(llvm.insertvalue, [whole, member.value], type, dict({ position: denseArrayAttr(i64, [i]) }));
-    ir.replaceUses(result, answer.reduce(insert, b.poison(type)));
+    ir.replaceUses(result, given.reduce(insert, b.poison(type)));
   }
 
   private scratch(type: Type): Term {

@@ -1,7 +1,7 @@
 // Gives a meaning to the functions that a program calls but does not define. `library/` says what each one is.
 import * as llvm from "../../dialects/llvm/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
-import { functionsIn, isDeclaration, symbolsOf } from "../../ir/functions.ts";
+import { isDeclaration, symbolsOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -54,28 +54,31 @@ class Lowering {
   run(): void {
     const { ir } = this;
     const variables: Op[] = [];
-    for (const func of functionsIn(ir, this.root)) {
-      ir.walk(func, (op) => {
-        if (ir.def(op).has(Trait.Call)) this.call(op);
-        else if (ir.def(op) !== llvm.addressof) this.expander.intrinsic(op);
-        else if (ir.attrs(op).symbol("global_name")!.startsWith("__spirv_BuiltIn")) variables.push(op);
-      });
-    }
+    ir.walkShapes(this.root, (op) => {
+      if (ir.def(op).has(Trait.Call)) return !this.call(op);
+      if (ir.def(op) !== llvm.addressof) return !this.expander.intrinsic(op);
+      const isBuiltin = ir.attrs(op).symbol("global_name")!.startsWith("__spirv_BuiltIn");
+      if (isBuiltin && ir.enclosing(op, Trait.Function)) variables.push(op);
+      return !isBuiltin;
+    });
     for (const address of variables) this.variable(address);
   }
 
-  private call(op: Op): void {
+  /** False if the callee has a body. */
+  private call(op: Op): boolean {
     const { ir, expander } = this;
     const name = ir.attrs(op).symbol("callee") ?? "";
     const callee = this.symbols.get(name);
-    if (!callee || !isDeclaration(ir, callee)) return;
+    if (!callee || !isDeclaration(ir, callee)) return false;
     const next = ir.nextOp(op);
     if (next && ir.def(next) === llvm.unreachable && !ir.isUsed(op) && PANIC.test(name)) {
       expander.b.before(op).op(llvm.trap);
-      return void ir.erase(op);
+      ir.erase(op);
+      return true;
     }
     const { builtin, parameters } = intern(resolved, name, resolve);
     if (builtin) expander.expand(op, builtin, llvm.unbundledOperands(ir, op), parameters);
+    return true;
   }
 
   /** Replaces the loads from a builtin variable, which may reach it through casts and offsets. */

@@ -2,10 +2,12 @@
 import { KnownBits } from "../../analysis/known-bits.ts";
 import { Vocabulary, vocabularyFor } from "../../dialects/vocabulary.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
-import { functionsIn } from "../../ir/functions.ts";
-import type { Op } from "../../ir/handles.ts";
+import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
+import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
-import { Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
+import { type Rewrite, Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
 import { describeTarget } from "../../target/target.ts";
 import { booleanOption, choose, definePass, listOption, type Option, type PassContext, targetOption } from "../pass.ts";
 import { foldBf16, fract, rsqrt } from "./floats.ts";
@@ -48,26 +50,55 @@ function ruleList(summary: string): Option<readonly string[]> {
   return { ...list, parse: (text) => list.parse(text).map((name) => choose(names, name)) };
 }
 
-/** Gives what applies these combines to one function. */
+/** Gives what applies these combines inside an op. */
 function combiner(
   { ir, count }: PassContext,
   { target, isCompiling }: Pick<Site, "target" | "isCompiling">,
   combines: readonly Combine[],
-): (func: Op) => void {
-  let siteOf: (op: Op) => Site;
-  const rules = combines.map(({ name, roots, rewrite }) => rule(roots, (_, op) => rewrite(siteOf(op), op), name));
-  const rewriter = new Rewriter(ir, new RuleSet(rules, true), { fired: ({ name }) => count(name!) });
+): (root: Op) => void {
   const [known, readable] = [new KnownBits(ir), new ReadableBytes(ir)];
-  return (func) => {
-    const layout = dataLayoutOf(ir, func);
+  let func: Op | undefined;
+  let own: Site;
+  let core: Site;
+  const enter = (next: Op): void => {
+    const layout = dataLayoutOf(ir, next);
+    const isAlike = func && ir.def(func) === ir.def(next) && own.layout === layout;
     const siteFor = (ops: Vocabulary): Site => {
       return { ir, rewriter, target, isCompiling, known, readable, layout, ops, bytes: new Bytes(ops, layout) };
     };
-    const [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
-    siteOf = (op) => (ir.def(op).dialect === "llvm" ? own : core);
-    rewriter.run(func);
+    func = next;
+    if (!isAlike) [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
+  };
+  const apply = (combine: Combine, op: Op): ReturnType<Rewrite> => {
+    const owner = ir.enclosing(op, Trait.Function);
+    if (!owner || !suits(ir, op, combine)) return undefined;
+    if (owner !== func) enter(owner);
+    return combine.rewrite(ir.def(op).dialect === "llvm" ? own : core, op);
+  };
+  const rules = combines.map((combine) => rule(combine.roots, (_, op) => apply(combine, op), combine.name));
+  const rewriter = new Rewriter(ir, new RuleSet(rules, true), { fired: ({ name }) => count(name!) });
+  const byDef = new Map<OpDef, readonly Combine[]>();
+  const startingAt = (def: OpDef): Combine[] =>
+    combines.filter(({ roots }) => roots.includes(def) || roots.includes(def.spec.twin!));
+  return (root) => {
+    if (root !== ir.module) return rewriter.run(root);
+    // Few ops are roots or dead, and the others need no place in the queue.
+    const ops: Op[] = [];
+    ir.walkShapes(root, (op) => {
+      const isRoot = intern(byDef, ir.def(op), startingAt).some((combine) => suits(ir, op, combine));
+      if (isRoot) ops.push(op);
+      return !isRoot;
+    });
+    for (let i = ops.length - 1; i >= 0; i--) rewriter.revisit(ops[i]);
+    for (let value = 1 as Value; value < ir.valueLimit; value++) {
+      const op = ir.hasUses(value) ? undefined : ir.definingOp(value);
+      if (op && ir.blockOf(op) > 0) rewriter.revisit(op);
+    }
+    rewriter.drain();
   };
 }
+
+const suits = (ir: Ir, op: Op, combine: Combine): unknown => !combine.suits || combine.suits(ir, op);
 
 export const preLegalizeCombine = definePass({
   name: "pre-legalize-combine",
@@ -86,6 +117,6 @@ export const preLegalizeCombine = definePass({
     const combineIn = context.tables(() =>
       combiner(context, { target, isCompiling: gainsOnly }, COMBINES.filter(isChosen)),
     );
-    for (const func of functionsIn(context.ir, context.root)) combineIn(func);
+    combineIn(context.root);
   },
 });

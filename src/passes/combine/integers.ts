@@ -59,6 +59,7 @@ export const maskBeforeExtend: Combine = {
   name: "mask-before-extend",
   roots: [arith.andi],
   rewrite({ ir, ops }, op) {
+    if (!match(ir, ir.operand(op, 0), arith.extui) && !ir.constant(ir.operand(op, 0))) return undefined;
     const [extended, mask] = constantLast(ir, op);
     const extension = match(ir, extended, arith.extui);
     if (!extension || !ir.constant(mask) || !ir.hasOneUse(extended)) return undefined;
@@ -73,9 +74,10 @@ export const maskBeforeExtend: Combine = {
 export const compareBool: Combine = {
   name: "compare-bool",
   roots: [arith.cmpi],
+  suits: (ir, op) => scalarOf(ir.operandType(op, 0)) === i1,
   rewrite({ ir, ops }, op) {
     const predicate = ir.attrs(op).keyword("predicate");
-    if (scalarOf(ir.operandType(op, 0)) !== i1 || (predicate !== "eq" && predicate !== "ne")) return undefined;
+    if (predicate !== "eq" && predicate !== "ne") return undefined;
     const [bool, constant] = constantLast(ir, op);
     const bit = integerOf(ir, constant);
     if (bit === undefined) return undefined;
@@ -87,6 +89,7 @@ export const compareBool: Combine = {
 export const selectBit: Combine = {
   name: "select-bit",
   roots: [arith.select, arith.extui],
+  suits: (ir, op) => scalarOf(ir.operandType(op, 0)) === i1,
   rewrite({ ir, ops }, op) {
     const type = ir.resultType(op);
     const trunc = match(ir, ir.operand(op, 0), arith.trunci);

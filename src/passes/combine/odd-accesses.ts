@@ -68,6 +68,7 @@ function mirrored({ layout }: Site, below: number, size: number, total: number):
 export const expandOddAccess: Combine = {
   name: "expand-odd-access",
   roots: [llvm.load, llvm.store],
+  suits: oddWidth,
   gains: hasPointers,
   rewrite(site, op) {
     const { ir, bytes } = site;
@@ -118,6 +119,7 @@ function storePieces(site: Site, store: Op, pieces: readonly Piece[], width: num
 export const forwardOddCopy: Combine = {
   name: "forward-odd-copy",
   roots: [llvm.load],
+  suits: oddWidth,
   gains: hasPointers,
   rewrite(site, load) {
     const { ir, rewriter } = site;
@@ -152,6 +154,7 @@ function replaceCasts({ ir, ops, rewriter }: Site, casts: readonly Op[], value: 
 export const narrowTruncatedLoad: Combine = {
   name: "narrow-truncated-load",
   roots: [llvm.load],
+  suits: oddWidth,
   rewrite(site, load) {
     const { ir } = site;
     const truncs = onlyCasts(ir, load, arith.trunci);
@@ -167,6 +170,7 @@ export const narrowTruncatedLoad: Combine = {
 export const widenExtendedLoad: Combine = {
   name: "widen-extended-load",
   roots: [llvm.load],
+  suits: oddWidth,
   gains: never,
   rewrite(site, load) {
     const { ir, ops, layout, target } = site;
@@ -191,6 +195,7 @@ export const widenExtendedLoad: Combine = {
 export const vectorTruncatedStore: Combine = {
   name: "vector-truncated-store",
   roots: [llvm.store],
+  suits: oddWidth,
   // OpenCL may write all four lanes' bytes for a vector of three.
   gains: never,
   rewrite(site, store) {

@@ -35,6 +35,8 @@ export interface Combine {
   readonly roots: readonly OpDef[];
   /** Whether the rest of `compile` makes better code of the result. The default is that it does. */
   gains?(target: Target): boolean;
+  /** False if no op of this one's shape is of use as a root. */
+  suits?(ir: Ir, op: Op): unknown;
   rewrite(site: Site, op: Op): ReturnType<Rewrite>;
 }
 

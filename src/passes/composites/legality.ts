@@ -33,13 +33,17 @@ export class Legality {
 
   /** Whether a value of the type needs neither splitting nor emulation. */
   holds(type: Type): boolean {
-    return intern(this.inRegisters, type, () => type === i1 || this.allows(type, (part) => this.holds(part)));
+    return intern(this.inRegisters, type, this.findHolds);
   }
 
   /** Whether the target also lays it out in memory as the source does. It has no layout for an i1. */
   stores(type: Type): boolean {
-    return intern(this.inMemory, type, () => this.allows(type, (part) => this.stores(part)) && this.isNatural(type));
+    return intern(this.inMemory, type, this.findStores);
   }
+
+  private readonly findHolds = (type: Type): boolean => type === i1 || this.allows(type, (part) => this.holds(part));
+  private readonly findStores = (type: Type): boolean =>
+    this.allows(type, (part) => this.stores(part)) && this.isNatural(type);
 
   private isNatural(type: Type): boolean {
     const { layout, natural } = this;

@@ -24,10 +24,11 @@ import type { Enumeration } from "../../ir/dialect-attributes.ts";
 import { type Dict, dict, noAttrs } from "../../ir/dict.ts";
 import { isDeclaration, isKernel, signatureOf } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { literalOf } from "../../ir/shapes.ts";
 import { functionType, i64, scalarOf, type Type, type VectorType, widthOf, withScalar } from "../../ir/types.ts";
+import type { Target } from "../../target/target.ts";
 import { Expander } from "../builtins/expander.ts";
 import { ALL_MEMORY, synchronize } from "../builtins/library/work-items.ts";
 import { laneAt, Term } from "../builtins/term.ts";
@@ -42,51 +43,94 @@ export const liftLlvm = definePass({
   summary: "Turns llvm arithmetic, branches and functions into arith, math, vector, cf and func",
   options: { target: targetOption },
   run({ ir, root }, { target }) {
-    const expander = new Expander(ir, target);
-    const refusals = new Refusals(ir, ir.enclosing(root, Trait.SymbolTable) ?? root, target);
-    const lift = (op: Op): void => {
-      if (expander.intrinsic(op)) return;
-      const def = ir.def(op);
-      if (!def.meanings) refusals.check(op);
-      const lifting = LIFTINGS.get(def);
-      if (lifting) lifting(expander.b, op);
-      else if (def.spec.twin) rename(ir, op, def.spec.twin);
-    };
+    const lifter = new Lifter(ir, ir.enclosing(root, Trait.SymbolTable) ?? root, target);
     for (const symbol of ir.def(root).has(Trait.Function) ? [root] : ir.ops(ir.body(root))) {
-      if (ir.def(symbol).has(Trait.Function)) {
-        const stops: Op[] = [];
-        ir.walk(symbol, (op) => (mayStop(ir.def(op)) ? stops.push(op) : lift(op)));
-        lowerStructured(ir, symbol);
-        returnAt(ir, symbol, stops);
-      }
-      lift(symbol);
+      if (ir.def(symbol).has(Trait.Function)) lifter.body(symbol);
+      lifter.lift(symbol);
     }
     removeDeadSymbols(ir, root, (symbol) => ir.def(symbol).has(Trait.Function) && isDeclaration(ir, symbol));
   },
 });
 
+/** What all ops of one shape become. A constant keeps its attributes, which are no part of its shape. */
+interface Renaming {
+  readonly def: OpDef;
+  readonly attrs: Dict | undefined;
+  readonly shape: number;
+}
+
+class Lifter {
+  private readonly expander: Expander;
+  private readonly refusals: Refusals;
+  private readonly renamings: (Renaming | undefined)[] = [];
+  private readonly stops: Op[] = [];
+
+  constructor(
+    private readonly ir: Ir,
+    table: Op,
+    target: Target,
+  ) {
+    this.expander = new Expander(ir, target);
+    this.refusals = new Refusals(ir, table, target);
+  }
+
+  body(func: Op): void {
+    const { ir, stops } = this;
+    ir.walk(func, this.visit);
+    lowerStructured(ir, func);
+    if (stops.length) returnAt(ir, func, stops.splice(0));
+  }
+
+  private readonly visit = (op: Op): void => {
+    const { ir, renamings } = this;
+    const shape = ir.notedShape(op);
+    const known = shape < renamings.length ? renamings[shape] : undefined;
+    if (known) {
+      ir.setDef(op, known.def);
+      if (known.attrs) ir.setAttrs(op, known.attrs);
+      ir.noteShape(op, known.shape);
+    } else if (mayStop(ir.def(op))) this.stops.push(op);
+    else if (this.lift(op) && shape) {
+      while (renamings.length < shape) renamings.push(undefined);
+      renamings[shape] = {
+        def: ir.def(op),
+        attrs: literalOf(ir, op) ? undefined : ir.attrs(op),
+        shape: ir.shapes.of(op),
+      };
+    }
+  };
+
+  /** True if all that came of it follows from the op's shape. */
+  lift(op: Op): boolean {
+    const { ir, expander } = this;
+    if (expander.intrinsic(op)) return false;
+    const def = ir.def(op);
+    if (!def.meanings) this.refusals.check(op);
+    const lifting = LIFTINGS.get(def);
+    if (lifting) return lifting(expander.b, op) === true;
+    if (def.spec.twin) rename(ir, op, def.spec.twin);
+    // These two may be refused for where they stand.
+    return !def.has(Trait.Call) && def !== llvm.addressof;
+  }
+}
+
+/** Gives true where it would do the same to any op of that shape. */
 type Lifting = (b: Build, op: Op) => unknown;
 
 function sameFlags(family: Enumeration, flags: Attr | undefined): Attr | undefined {
   return flags?.kind === "enum" && flags.value ? family.of(...flags.keywords) : undefined;
 }
 
-const translated = new Map<OpDef, Map<Dict, Dict>>();
-
 /** The op becomes a `def`, with those of its attributes that a `def` has. */
-function rename(ir: Ir, op: Op, def: OpDef): void {
+function rename(ir: Ir, op: Op, def: OpDef): true {
   const old = ir.attrs(op);
-  ir.setDef(op, def);
-  if (old !== noAttrs) ir.setAttrs(op, translated.get(def)?.get(old) ?? translate(old, def));
-}
-
-function translate(old: Dict, def: OpDef): Dict {
   const attrs = old
     .with("overflowFlags", sameFlags(overflow, old.get("overflowFlags")))
     .with("fastmath", sameFlags(fastMath, old.get("fastmathFlags")))
     .filter((name) => def.attrs.has(name));
-  intern(translated, def, () => new Map()).set(old, attrs);
-  return attrs;
+  ir.setDef(op, def);
+  ir.setAttrs(op, attrs);
+  return true;
 }
 
 const becomes =
@@ -105,14 +149,15 @@ const liftFunction: Lifting = ({ ir }, op) => {
   // Only OpenCL's printf gets this far, and func has no form for it.
   if (signature.kind === "llvm-function" && signature.variadic) return;
   const old = ir.attrs(op);
-  const isHidden = isDeclaration(ir, op) || /^(private|internal)$/.test(old.keyword("linkage") ?? "");
+  const isDefined = !isDeclaration(ir, op);
+  const isHidden = !isDefined || /^(private|internal)$/.test(old.keyword("linkage") ?? "");
   const isEntry = isKernel(ir, op) || old.has(nc.EXPORT);
   let attrs = old
     .filter((name) => func.func.attrs.has(name) || KEPT.test(name))
     .with("function_type", typeAttr(functionType(signature.inputs, signature.results)))
     .with(nc.WORKGROUP_SIZE, old.get(nc.WORKGROUP_SIZE) ?? old.get("reqd_work_group_size"));
-  if (isKernel(ir, op) && !isDeclaration(ir, op)) attrs = attrs.with("gpu.kernel", unitAttr);
-  if (isHidden && (!isEntry || isDeclaration(ir, op))) attrs = attrs.with("sym_visibility", stringAttr("private"));
+  if (isKernel(ir, op) && isDefined) attrs = attrs.with("gpu.kernel", unitAttr);
+  if (isHidden && (!isEntry || !isDefined)) attrs = attrs.with("sym_visibility", stringAttr("private"));
   ir.setDef(op, func.func);
   ir.setAttrs(op, attrs);
 };
@@ -131,7 +176,10 @@ function becomeConstant(ir: Ir, op: Op, value: Attr): void {
 const liftConstant: Lifting = ({ ir }, op) => {
   const value = ir.attrs(op).value!;
   const type = ir.resultType(op);
-  if (isNumeric(type)) becomeConstant(ir, op, typeOfAttr(value) === type ? value : readAs(ir, op, value, type));
+  const isPlain = ir.attrs(op).size === 1;
+  const fits = typeOfAttr(value) === type;
+  if (isNumeric(type)) becomeConstant(ir, op, fits ? value : readAs(ir, op, value, type));
+  return fits && isPlain;
 };
 
 /** An llvm constant may hold an attribute of another type than its own. */
@@ -149,7 +197,7 @@ const liftZero: Lifting = ({ ir }, op) => {
 const liftBitcast: Lifting = ({ ir }, op) => {
   const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
   if (from === to) ir.replaceOp(op, ir.operands(op));
-  else if (withScalar(from, scalarOf(to)) === to) rename(ir, op, arith.bitcast);
+  return from !== to && withScalar(from, scalarOf(to)) === to && rename(ir, op, arith.bitcast);
 };
 
 /** Extracts or inserts. The core has no `index`, so a position that is not constant selects among the lanes. */

@@ -19,6 +19,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { CompileError } from "../../support/diagnostic.ts";
 import { suggestion } from "../../support/suggest.ts";
+import { parameterName } from "../memory/parameters.ts";
 import { definePass, listOption, stringOption, targetOption } from "../pass.ts";
 import { keepDeviceCode } from "./device-code.ts";
 
@@ -36,7 +37,7 @@ export const selectEntries = definePass({
   },
   run({ ir, root }, { target, exports, entry }) {
     keepDeviceCode(ir, root);
-    resolveAliases(ir, root);
+    if (ir.mayHold((def) => def === llvm.alias)) resolveAliases(ir, root);
     const functions = functionsIn(ir, root);
     const allKernels = functions.filter((func) => isKernel(ir, func));
     const kernels = entry ? [named(ir, entry, allKernels, "kernel")] : allKernels;
@@ -59,11 +60,9 @@ export const selectEntries = definePass({
 
 /** Emitters and reflection know a parameter by its name, however it is split. */
 function nameParameters(ir: Ir, func: Op): void {
-  const dicts = signatureOf(ir, func).inputs.map((_, i) => {
-    const attrs = attrsAt(ir, func, "arg_attrs", i);
-    const name = ir.names.get(ir.args(ir.body(func))[i]) ?? `arg${i}`;
-    return attrs.has(nc.PARAMETER_NAME) ? attrs : attrs.with(nc.PARAMETER_NAME, stringAttr(name));
-  });
+  const own = signatureOf(ir, func).inputs.map((_, i) => attrsAt(ir, func, "arg_attrs", i));
+  if (own.every((attrs) => attrs.has(nc.PARAMETER_NAME))) return;
+  const dicts = own.map((attrs, i) => attrs.with(nc.PARAMETER_NAME, stringAttr(parameterName(ir, func, i))));
   ir.setAttr(func, "arg_attrs", attrListOf(dicts));
 }
 
@@ -115,9 +114,9 @@ function separateCalledKernels(ir: Ir, root: Op, symbols: Map<string, Op>): void
     pending.push(copy);
     return name;
   };
-  const pending = functionsIn(ir, root);
-  for (const func of pending) {
-    for (const op of ir.opsWith(func, Trait.Call)) {
+  const pending = [root];
+  for (const scope of pending) {
+    for (const op of ir.opsWith(scope, Trait.Call)) {
       const callee = symbols.get(ir.attrs(op).symbol("callee") ?? "");
       if (!callee || !isKernel(ir, callee) || isDeclaration(ir, callee)) continue;
       const name = intern(copies, callee, () => plainCopy(callee));

@@ -3,11 +3,12 @@ import { CallGraph } from "../../analysis/call-graph.ts";
 import * as gpu from "../../dialects/gpu/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { isDeclaration, signatureOf, symbolName } from "../../ir/functions.ts";
+import { isDeclaration, signatureOf, symbolName, symbolsOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { functionType } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import { demangle } from "../builtins/demangle.ts";
 
@@ -40,14 +41,15 @@ const sourceName = (symbol: string): string => fromByteString(demangle(symbol)?.
 const shown = (symbol: string): string => `'${sourceName(symbol)}'`;
 
 export class Refusals {
-  private readonly graph: CallGraph;
+  private readonly symbols: ReadonlyMap<string, Op>;
+  private graph: CallGraph | undefined = undefined;
 
   constructor(
     private readonly ir: Ir,
-    table: Op,
+    private readonly table: Op,
     private readonly target: Target,
   ) {
-    this.graph = new CallGraph(ir, table);
+    this.symbols = symbolsOf(ir, table);
   }
 
   check(op: Op): void {
@@ -62,7 +64,7 @@ export class Refusals {
     if (def.has(Trait.Function)) return this.signatureFault(op);
     if (def === llvm.callIntrinsic) return `the intrinsic ${shown(ir.attrs(op).string("intrin")!)} cannot be compiled`;
     if (def !== llvm.addressof) return REFUSED.get(def);
-    const symbol = this.graph.symbols.get(ir.attrs(op).symbol("global_name")!);
+    const symbol = this.symbols.get(ir.attrs(op).symbol("global_name")!);
     return symbol && ir.def(symbol).has(Trait.Function) && ir.isUsed(op) ? NO_POINTERS : undefined;
   }
 
@@ -75,21 +77,26 @@ export class Refusals {
   }
 
   private callFault(call: Op): string | undefined {
-    const { ir, graph } = this;
+    const { ir } = this;
     const name = ir.attrs(call).symbol("callee");
-    const callee = name === undefined ? undefined : graph.symbols.get(name);
+    const callee = name === undefined ? undefined : this.symbols.get(name);
     if (name === undefined || !callee || !ir.def(callee).has(Trait.Function)) return NO_POINTERS;
-    if (graph.recursive.has(callee) && graph.recursive.has(ir.enclosing(call, Trait.Function)!))
+    if (this.isRecursive(callee) && this.isRecursive(ir.enclosing(call, Trait.Function)!))
       return `recursion cannot be compiled, and this call of ${shown(name)} is recursive; write it as a loop`;
     const fault = isDeclaration(ir, callee) ? this.undefinedFault(callee) : undefined;
     if (fault) return fault;
     const signature = signatureOf(ir, callee);
     if (signature.kind === "llvm-function" && signature.variadic)
       return /^(__spirv_ocl_)?printf$/.test(sourceName(name)) ? undefined : NO_VARARGS;
-    const passed = ir.types(llvm.unbundledOperands(ir, call));
-    return `${passed};${ir.types(ir.results(call))}` === `${signature.inputs};${signature.results}`
+    const passed = functionType(ir.types(llvm.unbundledOperands(ir, call)), ir.types(ir.results(call)));
+    return passed === functionType(signature.inputs, signature.results)
       ? undefined
       : `this call does not match the type of ${shown(name)}, which is '${signature}'`;
+  }
+
+  private isRecursive(func: Op): boolean {
+    this.graph ??= new CallGraph(this.ir, this.table);
+    return this.graph.recursive.has(func);
   }
 
   private undefinedFault(callee: Op): string | undefined {

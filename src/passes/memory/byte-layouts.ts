@@ -66,8 +66,8 @@ export class ByteLayouts {
       const alignment = attrs.get("llvm.align") ?? intAttr(i64, this.layout.alignment(type));
       return attrs.with(name, typeAttr(structType([this.asBytes(type)]))).with("llvm.align", alignment);
     };
-    const list = this.ir.attrs(op).find("arg_attrs", "array");
-    if (list) this.ir.setAttr(op, "arg_attrs", arrayAttr((list.elements as readonly Dict[]).map(restate)));
+    const list = (this.ir.attrs(op).find("arg_attrs", "array")?.elements ?? []) as readonly Dict[];
+    if (list.some((attrs) => restate(attrs) !== attrs)) this.ir.setAttr(op, "arg_attrs", arrayAttr(list.map(restate)));
   }
 
   getelementptr(op: Op): void {

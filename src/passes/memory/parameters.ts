@@ -29,12 +29,13 @@ export const describeParameters = definePass({
 /** Leaves alone the kernels that are described already. */
 export function describeKernels(ir: Ir, root: Op, target: Target): void {
   const legality = legalityOf(target, dataLayoutOf(ir, root));
+  const isRefused = (type: Type): boolean =>
+    type.kind !== "pointer" && (target.addressing === "logical" || !legality.stores(type));
   for (const kernel of functionsIn(ir, root)) {
     if (!isKernel(ir, kernel) || recordedParameters(ir, kernel)) continue;
     const parameters = layOut(ir, kernel, target);
     recordParameters(ir, kernel, parameters);
-    const isRefused = (type: Type): boolean => target.addressing === "logical" || !legality.stores(type);
-    passAsBytes(ir, kernel, parameters, (type) => type.kind !== "pointer" && isRefused(type));
+    if (signatureOf(ir, kernel).inputs.some(isRefused)) passAsBytes(ir, kernel, parameters, isRefused);
   }
 }
 
@@ -51,7 +52,9 @@ function passedType(type: Type, attrs: Dict): Type | undefined {
 function layOut(ir: Ir, kernel: Op, target: Target): Parameter[] {
   const layout = dataLayoutOf(ir, kernel);
   const logical = target.addressing === "logical";
-  let [bindings, locals, uniformBytes] = [0, 0, 0];
+  let bindings = 0;
+  let locals = 0;
+  let uniformBytes = 0;
   return signatureOf(ir, kernel).inputs.map((type, position): Parameter => {
     const attrs = attrsAt(ir, kernel, "arg_attrs", position);
     const name = parameterName(ir, kernel, position);

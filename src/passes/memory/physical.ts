@@ -26,7 +26,12 @@ const MAX_STRAIGHT_ACCESSES = 16;
 
 export function legalizeAccesses(ir: Ir, root: Op, target: Target): void {
   const legalizer = new Legalizer(ir, dataLayoutOf(ir, root), target);
-  ir.walk(root, (op) => legalizer.visit(op));
+  ir.walkShapes(root, (op) => {
+    const shape = ir.notedShape(op);
+    legalizer.visit(op);
+    // Its shape alone says whether an op is legal, and any change or erasure takes that away.
+    return ir.notedShape(op) === shape;
+  });
 }
 
 class Legalizer {

@@ -2,7 +2,7 @@
 import * as cf from "../../../dialects/cf/index.ts";
 import * as ub from "../../../dialects/ub/index.ts";
 import { reversePostOrder } from "../../../ir/dominance.ts";
-import { type Block, type Edge, type Op, SideTable, type Use } from "../../../ir/handles.ts";
+import { type Block, type Edge, type Op, SideTable } from "../../../ir/handles.ts";
 import { Trait } from "../../../ir/op-def.ts";
 import { widthOf } from "../../../ir/types.ts";
 import type { Body } from "../body.ts";
@@ -16,9 +16,9 @@ export class Blocks {
   private readonly phiStarts = new SideTable<Block>();
   /** The last terminator that was seen to lead to a block. */
   private readonly lastBranches = new SideTable<Block, Op>();
-  /** For each edge, the label of the block that it leaves and the ids that it passes. */
-  private readonly origins = new SideTable<Edge>();
-  private readonly passed = new SideTable<Use>();
+  /** For each edge that passes values, where the label of the block that it leaves stands in `passed`. The ids follow. */
+  private readonly places = new SideTable<Edge>();
+  private passed: number[] = [];
 
   constructor(private readonly body: Body) {}
 
@@ -26,43 +26,53 @@ export class Blocks {
     const { body } = this;
     const { ir } = body;
     const order = reversePostOrder(ir, ir.region(body.func));
-    for (const block of order) this.labels.set(block, block === order[0] ? body.label : body.module.newId());
-    for (const block of order) {
-      if (block !== order[0]) this.start(block);
-      const last = ir.lastOp(block)!;
-      for (let op = ir.firstOp(block)!; op !== last; op = ir.nextOp(op)!) body.writeOp(op);
-      this.end(last);
+    this.passed = [];
+    for (let i = 0; i < order.length; i++) this.labels.set(order[i], i ? body.module.newId() : body.label);
+    for (let i = 0; i < order.length; i++) {
+      if (i) this.start(order[i]);
+      this.end(this.writeOps(order[i]));
     }
-    for (const block of order.slice(1)) if (ir.args(block).length) this.fillPhis(block);
+    for (let i = 1; i < order.length; i++) this.fillPhis(order[i]);
+  }
+
+  /** Gives the terminator, which it leaves. */
+  private writeOps(block: Block): Op {
+    const { body } = this;
+    const { ir } = body;
+    const last = ir.lastOp(block)!;
+    for (let op = ir.firstOp(block)!; op !== last; op = ir.nextOp(op)!) body.writeOp(op);
+    return last;
   }
 
   /** Blocks that nothing reaches are not written, so their edges do not count. */
-  private entering(block: Block): Edge[] {
-    const { ir } = this.body;
-    return ir.incoming(block).filter((edge) => this.labels.get(ir.origin(edge)));
+  private isTaken(edge: Edge): boolean {
+    return this.labels.get(this.body.ir.origin(edge)) !== 0;
   }
 
   private start(block: Block): void {
     const { body } = this;
     const { ir } = body;
+    const args = ir.args(block);
     body.startBlock(this.labels.get(block));
-    if (!ir.args(block).length) return;
-    const blanks = new Array<number>(2 * this.entering(block).length).fill(0);
+    if (!args.length) return;
+    const blanks: number[] = [];
+    for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge))
+      if (this.isTaken(edge)) blanks.push(0, 0);
     this.phiStarts.set(block, body.code.length);
-    for (const arg of ir.args(block))
-      body.bindNamed(arg, body.emitList(Opcode.Phi, body.types.id(ir.type(arg)), blanks));
+    for (let i = 0; i < args.length; i++)
+      body.bindNamed(args[i], body.emitList(Opcode.Phi, body.types.ofValue(args[i]), blanks));
   }
 
   private fillPhis(block: Block): void {
     const { ir, code } = this.body;
-    const edges = this.entering(block);
     let at = this.phiStarts.get(block);
     for (let arg = 0; arg < ir.args(block).length; arg++) {
       // Past the opcode, the type and the result.
       at += 3;
-      for (const edge of edges) {
-        code.set(at++, this.passed.get(ir.edgeArgUse(edge, arg)));
-        code.set(at++, this.origins.get(edge));
+      for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge)) {
+        if (!this.isTaken(edge)) continue;
+        code.set(at++, this.passed[this.places.get(edge) + 1 + arg]);
+        code.set(at++, this.passed[this.places.get(edge)]);
       }
     }
   }
@@ -81,14 +91,14 @@ export class Blocks {
   private branch(op: Op): void {
     const { body } = this;
     const { ir } = body;
-    const edges = ir.edges(op);
-    const labels = edges.map((edge) => this.leave(op, edge));
+    const labels: number[] = [];
+    for (let i = 0; i < ir.edgeCount(op); i++) labels.push(this.leave(op, ir.edge(op, i)));
     if (ir.def(op) === cf.br) body.endBlock(Opcode.Branch, labels[0]);
     else if (ir.def(op) === cf.condBr)
       body.endBlock(Opcode.BranchConditional, body.operand(op, 0), labels[0], labels[1]);
     else this.switch(op, labels);
-    for (let i = 0; i < edges.length; i++) {
-      const target = this.labels.get(ir.target(edges[i]));
+    for (let i = 0; i < labels.length; i++) {
+      const target = this.labels.get(ir.target(ir.edge(op, i)));
       if (labels[i] === target) continue;
       body.startBlock(labels[i]);
       body.endBlock(Opcode.Branch, target);
@@ -99,13 +109,16 @@ export class Blocks {
   private leave(op: Op, edge: Edge): number {
     const { body } = this;
     const { ir } = body;
-    const [target, count] = [ir.target(edge), ir.edgeArgCount(edge)];
+    const target = ir.target(edge);
+    const count = ir.edgeArgCount(edge);
     if (!count) return this.labels.get(target);
-    for (let i = 0; i < count; i++) this.passed.set(ir.edgeArgUse(edge, i), body.id(ir.edgeArg(edge, i)));
+    const place = this.passed.push(0) - 1;
+    for (let i = 0; i < count; i++) this.passed.push(body.id(ir.edgeArg(edge, i)));
     const isLong = ir.edgeCount(op) > MOST_MEMBERS;
     const detour = isLong || this.lastBranches.get(target) === op ? body.module.newId() : 0;
     this.lastBranches.set(target, op);
-    this.origins.set(edge, detour || body.label);
+    this.places.set(edge, place);
+    this.passed[place] = detour || body.label;
     return detour || this.labels.get(target);
   }
 

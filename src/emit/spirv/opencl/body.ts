@@ -12,7 +12,7 @@ import { Blocks } from "./blocks.ts";
 import { COMPOSITE_WRITERS } from "./composites.ts";
 import { Globals } from "./globals.ts";
 import { openClWriter } from "./library.ts";
-import { MEMORY_WRITERS } from "./memory.ts";
+import { type Access, MEMORY_WRITERS } from "./memory.ts";
 import { decorateParameter, pointerParameter } from "./parameters.ts";
 import { castPointer } from "./pointers.ts";
 
@@ -28,6 +28,8 @@ const BUILT_INS: Readonly<Record<string, BuiltIn>> = {
 export class KernelBody extends Body {
   readonly builtIns = new BuiltIns(this.module);
   readonly globals = new Globals(this.module);
+  /** By the shape of a load or store. */
+  readonly accesses = new Map<number, Access>();
   private readonly blocks = new Blocks(this);
   /** The id of a pointer's type, where that is not the plain one. */
   private readonly pointerTypes = new SideTable<Value>();
@@ -57,7 +59,9 @@ export class KernelBody extends Body {
 
   /** The pointer as one to a `pointee`, in the storage that it is known to be in. */
   pointerTo(value: Value, pointee: Type): number {
-    return this.pointerAs(value, this.types.pointer(this.pointerOf(value).storage, pointee));
+    const own = this.pointerOf(value);
+    const id = this.bound(value);
+    return own.pointee === pointee ? id : castPointer(this, id, own, this.types.pointer(own.storage, pointee));
   }
 
   /** Records the type of a pointer that is not plain. */

@@ -1,15 +1,15 @@
 // The computations that OpenCL spells in its own way, mostly through OpenCL.std.
 import { i8, i32 } from "../../../ir/types.ts";
 import { INTRINSICS } from "../../../target/intrinsics.ts";
-import { binary, library, unary } from "../arithmetic.ts";
+import { direct, library } from "../arithmetic.ts";
 import type { Writers } from "../body.ts";
 import { Opcode, OpenClStd, StorageClass } from "../numbers.ts";
 import type { KernelBody } from "./body.ts";
 
 const WRITERS: Writers<KernelBody> = {
-  "arith.remsi": binary(Opcode.SRem),
-  "arith.sitofp": unary(Opcode.ConvertSToF),
-  "arith.fptosi": unary(Opcode.ConvertFToS),
+  "arith.remsi": direct(Opcode.SRem),
+  "arith.sitofp": direct(Opcode.ConvertSToF),
+  "arith.fptosi": direct(Opcode.ConvertFToS),
   "arith.remf": library(OpenClStd.fmod),
   "arith.minui": library(OpenClStd.u_min),
   "arith.maxui": library(OpenClStd.u_max),

@@ -1,13 +1,20 @@
 // The instructions that make, address and access memory through pointers.
 import * as llvm from "../../../dialects/llvm/index.ts";
+import type { Dict } from "../../../ir/dict.ts";
 import { isOrdered } from "../../../ir/effects.ts";
 import type { Op, Value } from "../../../ir/handles.ts";
+import { intern } from "../../../ir/interned.ts";
 import { arrayType, i1, i8, i32, type PointerType, type Type } from "../../../ir/types.ts";
 import { fromBool, INTEGER_RELATIONS, lowestBit } from "../arithmetic.ts";
 import type { Writers } from "../body.ts";
 import { Decoration, MemoryAccess, Opcode, StorageClass } from "../numbers.ts";
 import { isAtomic, writeAtomicLoad, writeAtomicStore } from "./atomics.ts";
 import type { KernelBody } from "./body.ts";
+
+export interface Access {
+  readonly mask: number;
+  readonly alignment: number;
+}
 
 function writeAlloca(body: KernelBody, op: Op): void {
   const { ir, module } = body;
@@ -35,21 +42,29 @@ function writeAddressOf(body: KernelBody, op: Op): void {
   body.setPointer(ir.result(op), body.globals.declare(global));
 }
 
+/** What the attributes of a getelementptr say. */
+function chainOf(attrs: Dict) {
+  const raw = attrs.ints("rawConstantIndices")!;
+  const element = attrs.typeAt("elem_type")!;
+  const reached = raw.slice(1).reduce((type, index) => llvm.memberType(type, index)!, element);
+  const opcode = attrs.flag("noWrapFlags", "inbounds") ? Opcode.InBoundsPtrAccessChain : Opcode.PtrAccessChain;
+  return { opcode, raw, element, reached };
+}
+
+const chains = new Map<Dict, ReturnType<typeof chainOf>>();
+
 function writeGep(body: KernelBody, op: Op): void {
   const { ir, types, constants } = body;
-  const [attrs, base] = [ir.attrs(op), ir.operand(op, 0)];
-  const raw = attrs.ints("rawConstantIndices")!;
-  let type: Type = attrs.typeAt("elem_type")!;
-  const operands = [body.pointerTo(base, type)];
+  const { opcode, raw, element, reached } = intern(chains, ir.attrs(op), chainOf);
+  const base = ir.operand(op, 0);
+  const operands = [body.pointerTo(base, element)];
   let next = 1;
   for (let i = 0; i < raw.length; i++) {
     if (raw[i] === llvm.DYNAMIC_INDEX) operands.push(body.operand(op, next++));
     else operands.push(constants.word(raw[i] >>> 0));
-    if (i) type = llvm.memberType(type, raw[i])!;
   }
   if (!raw.length) operands.push(constants.word(0));
-  const pointer = types.pointer(body.pointerOf(base).storage, type);
-  const opcode = attrs.flag("noWrapFlags", "inbounds") ? Opcode.InBoundsPtrAccessChain : Opcode.PtrAccessChain;
+  const pointer = types.pointer(body.pointerOf(base).storage, reached);
   body.bind(ir.result(op), body.emitList(opcode, pointer.id, operands));
   body.setPointer(ir.result(op), pointer);
 }
@@ -59,11 +74,22 @@ function accessMask({ ir }: KernelBody, op: Op): number {
   return MemoryAccess.Aligned | volatile | (ir.attrs(op).has("nontemporal") ? MemoryAccess.Nontemporal : 0);
 }
 
+/** The operands that end a load or store. */
+function accessOf(body: KernelBody, op: Op): Access {
+  const shape = body.ir.shapes.of(op);
+  let access = body.accesses.get(shape);
+  if (!access) {
+    access = { mask: accessMask(body, op), alignment: llvm.alignmentOf(body.ir, op, body.module.layout) };
+    body.accesses.set(shape, access);
+  }
+  return access;
+}
+
 function writeLoad(body: KernelBody, op: Op): void {
   const { ir } = body;
-  if (isAtomic(body, op)) return void writeAtomicLoad(body, op);
-  const pointer = body.pointerTo(ir.operand(op, 0), ir.resultType(op));
-  body.define(op, Opcode.Load, pointer, accessMask(body, op), llvm.alignmentOf(ir, op, body.module.layout));
+  const { mask, alignment } = accessOf(body, op);
+  if (mask & MemoryAccess.Volatile && isAtomic(body, op)) return void writeAtomicLoad(body, op);
+  body.define(op, Opcode.Load, body.pointerTo(ir.operand(op, 0), ir.resultType(op)), mask, alignment);
 }
 
 function writable(body: KernelBody, pointer: Value, pointee: Type): number {
@@ -74,10 +100,10 @@ function writable(body: KernelBody, pointer: Value, pointee: Type): number {
 
 function writeStore(body: KernelBody, op: Op): void {
   const { ir } = body;
-  if (isAtomic(body, op)) return void writeAtomicStore(body, op);
+  const { mask, alignment } = accessOf(body, op);
+  if (mask & MemoryAccess.Volatile && isAtomic(body, op)) return void writeAtomicStore(body, op);
   const pointer = writable(body, ir.operand(op, 1), ir.operandType(op, 0));
-  const alignment = llvm.alignmentOf(ir, op, body.module.layout);
-  body.code.add(Opcode.Store, pointer, body.operand(op, 0), accessMask(body, op), alignment);
+  body.code.add(Opcode.Store, pointer, body.operand(op, 0), mask, alignment);
 }
 
 function writeCopy(body: KernelBody, op: Op): void {

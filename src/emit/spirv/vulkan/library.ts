@@ -1,7 +1,7 @@
 // The computations that Vulkan spells in its own way, mostly through GLSL.std.450.
 import { i1, i32, intType, structType, type Type } from "../../../ir/types.ts";
 import { INTRINSICS } from "../../../target/intrinsics.ts";
-import { library, unary } from "../arithmetic.ts";
+import { direct, library } from "../arithmetic.ts";
 import type { Body, Writers } from "../body.ts";
 import { Glsl, Opcode } from "../numbers.ts";
 
@@ -33,8 +33,8 @@ const WRITERS: Writers = {
   "arith.sitofp": signed(Opcode.ConvertSToF),
   "arith.fptosi": signed(Opcode.ConvertFToS),
   "math.absi": library(Glsl.SAbs),
-  "math.ctpop": unary(Opcode.BitCount),
-  "llvm.intr.bitreverse": unary(Opcode.BitReverse),
+  "math.ctpop": direct(Opcode.BitCount),
+  "llvm.intr.bitreverse": direct(Opcode.BitReverse),
 
   // The searches give -1 for zero, and both of these then give 32.
   "math.ctlz": (body, op) =>
