@@ -24,6 +24,9 @@ type DumpFlags = {
 const QUIET_MS = 1000;
 const CLEAR_LINE = "\r\x1b[K";
 
+/** In ms. `performance` takes milliseconds to load. */
+const now = (): number => 1000 * process.uptime();
+
 export class Instruments {
   private readonly times = new Map<string, number>();
   private readonly statistics = new Map<string, Map<string, number>>();
@@ -41,14 +44,14 @@ export class Instruments {
   }
 
   timed<T>(name: string, work: () => T): T {
-    const start = performance.now();
+    const start = now();
     this.showing = start > QUIET_MS && process.stderr.isTTY;
     if (this.showing) process.stderr.write(`${this.subject} ${name}…`.slice(-process.stderr.columns + 1));
     try {
       return work();
     } finally {
       if (this.showing) process.stderr.write(CLEAR_LINE);
-      this.times.set(name, (this.times.get(name) ?? 0) + performance.now() - start);
+      this.times.set(name, (this.times.get(name) ?? 0) + now() - start);
     }
   }
 

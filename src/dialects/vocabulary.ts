@@ -68,7 +68,8 @@ export class Vocabulary {
     if (ir.type(value) === type) return value;
     if (ir.type(source) === type) return source;
     if (withScalar(ir.type(source), scalarOf(type)) === type) return this.op(arith.bitcast, [source], type);
-    const [from, to] = [knownToLlvm(ir.type(source)), knownToLlvm(type)];
+    const from = knownToLlvm(ir.type(source));
+    const to = knownToLlvm(type);
     const lanewise = (of: Value, as: Type): Value => (ir.type(of) === as ? of : this.op(arith.bitcast, [of], as));
     return lanewise(this.build.value(llvm.bitcast, [lanewise(source, from)], to), type);
   }

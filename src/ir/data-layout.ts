@@ -123,7 +123,8 @@ export class DataLayout {
 
   private struct(type: StructType): StructLayout {
     return intern(this.structs, type, () => {
-      let [end, alignment] = [0, 1];
+      let end = 0;
+      let alignment = 1;
       const offsets = type.members.map((member) => {
         const needed = type.packed ? 1 : this.alignment(member);
         const offset = alignUp(end, needed);

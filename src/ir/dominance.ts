@@ -1,5 +1,6 @@
 // Block order and dominators within one region. The verifier needs them, so they live beside the storage.
-import { type Block, type Region, SideTable } from "./handles.ts";
+import { tabulate } from "../support/lists.ts";
+import { type Block, type Op, type Region, SideTable } from "./handles.ts";
 import type { Ir } from "./ir.ts";
 
 interface Search {
@@ -12,28 +13,37 @@ interface Search {
 /** Where each block stands in the preorder of the latest search that met it. It is never cleared, so check an entry. */
 const places = new SideTable<Block>();
 
+/** Working space by place in the preorder, which no call keeps. */
+const [remaining, semi, lowest, ancestors, path, sizes, starts, free] = tabulate(8, () => [0]);
+
 function depthFirst(ir: Ir, entry: Block): Search {
-  const search: Search = { preorder: [entry], parents: [0], postorder: [] };
+  const preorder = [entry];
+  const parents = [-1];
+  const postorder: Block[] = [];
   places.set(entry, 0);
-  const edgesOf = (block: Block): number => ir.edgeCount(ir.lastOp(block) ?? (0 as never));
   // Edges are followed last to first, so that the reverse post-order keeps the order of the source.
-  const remaining = [edgesOf(entry)];
+  remaining[0] = ir.edgeCount(ir.lastOp(entry) ?? (0 as Op));
   for (let current = 0; current >= 0; ) {
-    const block = search.preorder[current];
+    const block = preorder[current];
     if (remaining[current] === 0) {
-      search.postorder.push(block);
-      current = current ? search.parents[current] : -1;
+      postorder.push(block);
+      current = parents[current];
       continue;
     }
     const target = ir.target(ir.edge(ir.lastOp(block)!, --remaining[current]));
-    const place = places.get(target);
-    if (place < search.preorder.length && search.preorder[place] === target) continue;
-    search.parents.push(current);
-    remaining.push(edgesOf(target));
-    current = search.preorder.push(target) - 1;
+    if (placeIn(preorder, target) >= 0) continue;
+    parents.push(current);
+    current = preorder.push(target) - 1;
+    remaining[current] = ir.edgeCount(ir.lastOp(target) ?? (0 as Op));
     places.set(target, current);
   }
-  return search;
+  return { preorder, parents, postorder };
+}
+
+/** For the latest search; -1 if it did not meet the block. */
+function placeIn(preorder: readonly Block[], block: Block): number {
+  const place = places.get(block);
+  return place < preorder.length && preorder[place] === block ? place : -1;
 }
 
 /** The reachable blocks, each after those that dominate it. */
@@ -57,74 +67,83 @@ export function keepReachable(ir: Ir, region: Region, erase = (block: Block) => 
 export class DominatorTree {
   /** The reachable blocks in reverse post-order. */
   readonly order: readonly Block[];
-  private readonly search: Search;
-  private readonly numbers = new Map<Block, number>();
-  private readonly dominators: number[];
-  /** Each block's place in a pre-order walk of the tree, and the size of its subtree. */
-  private readonly starts: number[];
+  /** The same in a pre-order walk of the tree. The next two go by the place here: that of the block above, and how many it dominates. */
+  readonly blocks: Block[];
+  readonly above: number[];
   private readonly sizes: number[];
-  private childLists: Block[][] | undefined;
+  private numbers: Map<Block, number> | undefined = undefined;
+  private childLists: Block[][] | undefined = undefined;
 
   /** The region must have a block. */
   constructor(ir: Ir, region: Region) {
-    this.search = depthFirst(ir, ir.firstBlock(region)!);
-    this.order = this.search.postorder.reverse();
-    for (const block of this.search.preorder) this.numbers.set(block, this.numbers.size);
-    this.dominators = immediateDominators(ir, this.search, this.numbers);
-    const count = this.order.length;
-    this.sizes = new Array(count).fill(1);
-    for (let i = count - 1; i > 0; i--) this.sizes[this.dominators[i]] += this.sizes[i];
-    this.starts = new Array(count).fill(0);
-    const taken: number[] = new Array(count).fill(1);
-    for (let i = 1; i < count; i++) {
-      const parent = this.dominators[i];
-      this.starts[i] = this.starts[parent] + taken[parent];
-      taken[parent] += this.sizes[i];
+    const { preorder, parents, postorder } = depthFirst(ir, ir.firstBlock(region)!);
+    const dominators = immediateDominators(ir, preorder, parents);
+    const count = preorder.length;
+    this.order = postorder.reverse();
+    this.blocks = preorder.slice();
+    this.above = dominators.slice();
+    this.sizes = dominators.slice();
+    for (let i = 0; i < count; i++) sizes[i] = 1;
+    for (let i = count - 1; i > 0; i--) sizes[dominators[i]] += sizes[i];
+    for (let i = 0; i < count; i++) {
+      const start = i && free[dominators[i]];
+      if (i) free[dominators[i]] += sizes[i];
+      starts[i] = start;
+      free[i] = start + 1;
+      this.blocks[start] = preorder[i];
+      this.above[start] = i && starts[dominators[i]];
+      this.sizes[start] = sizes[i];
     }
   }
 
+  private numberOf(block: Block): number | undefined {
+    this.numbers ??= new Map(this.blocks.map((each, i) => [each, i]));
+    return this.numbers.get(block);
+  }
+
   isReachable(block: Block): boolean {
-    return this.numbers.has(block);
+    return this.numberOf(block) !== undefined;
   }
 
   /** Undefined for the entry and for unreachable blocks. */
   immediateDominator(block: Block): Block | undefined {
-    const number = this.numbers.get(block);
-    return number ? this.search.preorder[this.dominators[number]] : undefined;
+    const number = this.numberOf(block);
+    return number ? this.blocks[this.above[number]] : undefined;
   }
 
   /** The blocks that a reachable block immediately dominates, in reverse post-order. */
   children(block: Block): readonly Block[] {
-    const { numbers } = this;
     if (!this.childLists) {
       this.childLists = this.order.map(() => []);
-      for (const each of this.order.slice(1)) this.childLists[this.dominators[numbers.get(each)!]].push(each);
+      for (const each of this.order.slice(1)) this.childLists[this.above[this.numberOf(each)!]].push(each);
     }
-    return this.childLists[numbers.get(block)!];
+    return this.childLists[this.numberOf(block)!];
   }
 
   /** A block dominates itself, and every block dominates an unreachable one. */
   dominates(a: Block, b: Block): boolean {
-    const above = this.numbers.get(a);
-    const below = this.numbers.get(b);
+    const above = this.numberOf(a);
+    const below = this.numberOf(b);
     if (above === undefined || below === undefined) return below === undefined;
-    const distance = this.starts[below] - this.starts[above];
-    return distance >= 0 && distance < this.sizes[above];
+    return below >= above && below < above + this.sizes[above];
   }
 }
 
-function immediateDominators(ir: Ir, { preorder, parents }: Search, numbers: ReadonlyMap<Block, number>): number[] {
-  const semi = preorder.map((_, i) => i);
-  const lowest = semi.slice();
-  const ancestors = parents.slice();
-  const path: number[] = [];
+/** Turns the parents of the latest search into immediate dominators. */
+function immediateDominators(ir: Ir, preorder: readonly Block[], parents: number[]): number[] {
+  for (let i = 0; i < preorder.length; i++) {
+    semi[i] = lowest[i] = i;
+    ancestors[i] = parents[i];
+  }
   for (let w = preorder.length - 1; w > 0; w--) {
     for (let edge = ir.firstIncoming(preorder[w]); edge; edge = ir.nextIncoming(edge)) {
-      const v = numbers.get(ir.origin(edge));
-      if (v === undefined) continue;
+      const v = placeIn(preorder, ir.origin(edge));
+      if (v < 0) continue;
       // Blocks above w are done. Compress the path through them, carrying down the lowest semidominator.
-      for (let u = v; u > w && ancestors[u] > w; u = ancestors[u]) path.push(u);
-      for (let u = path.pop(); u !== undefined; u = path.pop()) {
+      let length = 0;
+      for (let u = v; u > w && ancestors[u] > w; u = ancestors[u]) path[length++] = u;
+      while (length) {
+        const u = path[--length];
         lowest[u] = Math.min(lowest[u], lowest[ancestors[u]]);
         ancestors[u] = ancestors[ancestors[u]];
       }
@@ -132,9 +151,6 @@ function immediateDominators(ir: Ir, { preorder, parents }: Search, numbers: Rea
     }
     lowest[w] = semi[w];
   }
-  const dominators = parents.slice();
-  for (let w = 1; w < preorder.length; w++) {
-    while (dominators[w] > semi[w]) dominators[w] = dominators[dominators[w]];
-  }
-  return dominators;
+  for (let w = 1; w < preorder.length; w++) while (parents[w] > semi[w]) parents[w] = parents[parents[w]];
+  return parents;
 }

@@ -185,23 +185,27 @@ export class Ir extends Storage {
   }
 
   /** The ops inside `root` that have any of these traits, in the order of `walk`, which is slower. */
-  opsWith(root: Op, traits: number, found: Op[] = []): Op[] {
+  opsWith(root: Op, traits: number): Op[] {
+    return this.opsOfKind(root, (def) => def.has(traits));
+  }
+
+  /** The same for the ops of such a kind. */
+  opsOfKind(root: Op, isSuch: (def: OpDef) => boolean): Op[] {
+    const kinds = this.kindsThat(isSuch);
+    return kinds ? this.opsAmong(root, kinds, []) : [];
+  }
+
+  /** `kinds` comes from `kindsThat`. */
+  opsAmong(root: Op, kinds: Int32Array, found: Op[]): Op[] {
     for (let i = 0, count = this.regionCount(root); i < count; i++) {
       for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
         for (let op = this.firstOp(block); op; op = this.nextOp(op)) {
-          if (this.def(op).has(traits)) found.push(op);
-          if (this.regionCount(op)) this.opsWith(op, traits, found);
+          if (this.isAmong(op, kinds)) found.push(op);
+          if (this.region(op)) this.opsAmong(op, kinds, found);
         }
       }
     }
     return found;
-  }
-
-  /** The ops inside `root` that are of such a kind, in the order of `walk`. */
-  opsOfKind(root: Op, isSuch: (def: OpDef) => boolean): Op[] {
-    const ops: Op[] = [];
-    if (this.mayHold(isSuch)) this.walk(root, (op) => isSuch(this.def(op)) && ops.push(op));
-    return ops;
   }
 
   /** Whether any op inside `root` is such. */

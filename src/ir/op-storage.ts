@@ -58,6 +58,22 @@ export class OpStorage {
     return this.kinds.some(isSuch);
   }
 
+  /** A set of those among the kinds made so far that are such; undefined if it is empty. */
+  kindsThat(isSuch: (def: OpDef) => boolean): Int32Array | undefined {
+    let set: Int32Array | undefined;
+    for (const def of this.kinds) {
+      if (!isSuch(def)) continue;
+      set ??= ints((allOpDefs.length >> 5) + 1);
+      set[def.id >> 5] |= 1 << def.id;
+    }
+    return set;
+  }
+
+  protected isAmong(op: Op, kinds: Int32Array): boolean {
+    const id = this.opData[op * OpField.Size + OpField.Def];
+    return ((kinds[id >> 5] >> id) & 1) !== 0;
+  }
+
   def(op: Op): OpDef {
     return allOpDefs[this.opData[op * OpField.Size + OpField.Def]];
   }

@@ -23,7 +23,9 @@ export class Shapes {
 
   /** A number from 1 up; 0 for an op with very many operands, or with regions unless it is a function. */
   of(op: Op): number {
-    return this.ir.notedShape(op) || this.find(op);
+    const { ir } = this;
+    if (!ir.notedShape(op)) ir.noteShape(op, ir.regionCount(op) ? this.ofFunction(op) : this.find(op));
+    return ir.notedShape(op);
   }
 
   private find(op: Op): number {
@@ -32,7 +34,6 @@ export class Shapes {
     const operands = ir.operandCount(op);
     const results = ir.resultCount(op);
     key[0] = ir.def(op).id;
-    if (ir.regionCount(op)) return operands || results || ir.edgeCount(op) ? 0 : this.ofFunction(op);
     if (4 + operands + results > LONGEST_KEY) return 0;
     const literal = literalOf(ir, op);
     key[1] = literal ? -literal.type.id : ir.attrs(op).id;
@@ -48,21 +49,20 @@ export class Shapes {
       key[length++] = args;
       for (let k = 0; k < args; k++) key[length++] = ir.typeId(ir.edgeArg(edge, k));
     }
-    const shape = this.table.number(length);
-    ir.noteShape(op, shape);
-    return shape;
+    return this.table.number(length);
   }
 
-  /** This counts in the arguments of the entry block, whose edits do not reach the op. So it is not noted. */
   private ofFunction(op: Op): number {
     const { ir } = this;
     const { key } = this.table;
+    const isPlain = (ir.def(op).traits & (Trait.Function | Trait.ExtraArgs)) === Trait.Function;
+    if (!isPlain || ir.operandCount(op) || ir.resultCount(op) || ir.edgeCount(op) || ir.regionCount(op) > 1) return 0;
     const attrs = ir.attrs(op);
     const name = attrs.find("sym_name", "string");
     const entry = ir.firstBlock(ir.region(op));
     const args = ir.args(entry ?? (0 as Block));
-    const isPlain = (ir.def(op).traits & (Trait.Function | Trait.ExtraArgs)) === Trait.Function;
-    if (!isPlain || !name || name.type || ir.regionCount(op) > 1 || 3 + args.length > LONGEST_KEY) return 0;
+    if (!name || name.type || 3 + args.length > LONGEST_KEY) return 0;
+    key[0] = ir.def(op).id;
     key[1] = attrs.with("sym_name", undefined).id;
     key[2] = entry ? -1 : -2;
     for (let i = 0; i < args.length; i++) key[3 + i] = ir.typeId(args[i]);

@@ -144,12 +144,24 @@ export class Storage extends OpStorage {
     blockData[block * BlockField.Size + BlockField.Region] = region;
     blockData[block * BlockField.Size + BlockField.Previous] = previous;
     blockData[block * BlockField.Size + BlockField.Next] = before ?? 0;
+    this.touch(block);
+  }
+
+  /** The entry block and its arguments count in a function's shape. */
+  private touch(block: Block): void {
+    if (this.firstBlock(this.regionOf(block)) === block) this.noteShape(this.ownerOf(this.regionOf(block)), 0);
+  }
+
+  override setType(value: Value, type: Type): void {
+    super.setType(value, type);
+    if (!this.definingOp(value)) this.touch(this.definingBlock(value));
   }
 
   private detachBlock(block: Block): void {
     const { blockData, regionData } = this;
     const region = this.regionOf(block);
     if (!region) return;
+    this.touch(block);
     const previous = blockData[block * BlockField.Size + BlockField.Previous];
     const next = blockData[block * BlockField.Size + BlockField.Next];
     if (previous) blockData[previous * BlockField.Size + BlockField.Next] = next;
@@ -192,12 +204,14 @@ export class Storage extends OpStorage {
     const value = this.createValue(type, -block, args.length);
     if (args === NO_VALUES) this.blockArgs[block] = [value];
     else (args as Value[]).push(value);
+    this.touch(block);
     return value;
   }
 
   /** Reorders or drops arguments, or takes over another block's. Edges are the caller's to adjust. */
   setArgs(block: Block, args: readonly Value[]): void {
     this.blockArgs[block] = args.length ? [...args] : NO_VALUES;
+    this.touch(block);
     args.forEach((value, i) => {
       this.valueData[value * ValueField.Size + ValueField.Owner] = -block;
       this.valueData[value * ValueField.Size + ValueField.Position] = i;

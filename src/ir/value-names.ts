@@ -11,6 +11,10 @@ export class ValueNames {
     return place ? this.texts[place - 1] : undefined;
   }
 
+  has(value: Value): boolean {
+    return this.places.get(value) > 0;
+  }
+
   set(value: Value, name: string): void {
     this.places.set(value, this.texts.push(name));
   }

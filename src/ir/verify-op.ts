@@ -54,7 +54,8 @@ function signatureFault(
   if (sizes && !fitsSegments(def.operands, sizes, operands.length)) {
     return `requires '${SEGMENT_SIZES}' with ${def.operands.length} sizes that add up to its ${operands.length} operands`;
   }
-  const [inputs, outputs] = [specsOf(def.operands, operands.length, sizes), specsOf(def.results, results.length)];
+  const inputs = specsOf(def.operands, operands.length, sizes);
+  const outputs = specsOf(def.results, results.length);
   return (
     constraintFault(inputs, operands, "operand") ??
     constraintFault(outputs, results, "result") ??

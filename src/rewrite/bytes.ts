@@ -67,7 +67,7 @@ export class Bytes {
   assemble(pieces: readonly Piece[], type: Type): Value {
     const size = this.layout.storeSize(type);
     if (pieces.length === 1) {
-      const [{ offset, value }] = pieces;
+      const { offset, value } = pieces[0];
       if (offset === 0 && this.isCastable(this.ir.type(value), type)) return this.cast(value, type);
       const parts = this.partsWithin(pieces[0], size);
       if (parts) return this.assemble(parts, type);
@@ -82,7 +82,8 @@ export class Bytes {
   /** What `into` becomes when `value` is stored `offset` bytes into it. What sticks out is dropped. */
   insert(into: Value, offset: number, value: Value): Value {
     const type = this.ir.type(into);
-    const [size, end] = [this.sizeOf(into), offset + this.sizeOf(value)];
+    const size = this.sizeOf(into);
+    const end = offset + this.sizeOf(value);
     if (offset <= 0 && end >= size) return this.extract(value, -offset, type);
     if (!hasParts(this.layout, type)) return this.insertIntoScalar(into, { offset, value });
     return partsOf(this.layout, type, offset, end).reduce((whole, part) => {
@@ -167,14 +168,16 @@ export class Bytes {
   private place(piece: Piece, size: number): Value {
     const { ops } = this;
     const own = this.sizeOf(piece.value);
-    const [start, end] = [Math.max(0, piece.offset), Math.min(size, piece.offset + own)];
+    const start = Math.max(0, piece.offset);
+    const end = Math.min(size, piece.offset + own);
     const goesWhole = end - start === own && widthOf(scalarOf(this.ir.type(piece.value))) > 0;
     const parts = goesWhole ? undefined : this.partsWithin(piece, size);
     if (parts) return this.merge(parts, size);
     const dropped = this.bitsBelow(start - piece.offset, end - piece.offset, own);
     const integer = this.toInteger(piece.value);
     const kept = ops.resize(dropped ? ops.with(arith.shrui, integer, dropped) : integer, bytesType(end - start));
-    const [widened, shift] = [ops.resize(kept, bytesType(size)), this.bitsBelow(start, end, size)];
+    const widened = ops.resize(kept, bytesType(size));
+    const shift = this.bitsBelow(start, end, size);
     return shift ? ops.with(arith.shli, widened, shift) : widened;
   }
 
@@ -185,11 +188,14 @@ export class Bytes {
 
   private insertIntoScalar(into: Value, piece: Piece): Value {
     const size = this.sizeOf(into);
-    const [start, end] = [Math.max(0, piece.offset), Math.min(size, piece.offset + this.sizeOf(piece.value))];
-    const written = ((1n << BigInt(8 * (end - start))) - 1n) << BigInt(this.bitsBelow(start, end, size));
+    const start = Math.max(0, piece.offset);
+    const end = Math.min(size, piece.offset + this.sizeOf(piece.value));
+    const below = this.bitsBelow(start, end, size);
+    const bits = 8 * (end - start);
+    const kept = size > 4 ? ~(((1n << BigInt(bits)) - 1n) << BigInt(below)) : ~((-1 >>> (32 - bits)) << below);
     const old = this.toInteger(into);
     const placed = this.place(piece, size);
-    const merged = this.ops.op(arith.ori, [this.ops.with(arith.andi, old, ~written), placed]);
+    const merged = this.ops.op(arith.ori, [this.ops.with(arith.andi, old, kept), placed]);
     return this.fromInteger(merged, this.ir.type(into));
   }
 

@@ -37,7 +37,8 @@ export class Source {
   /** The number of the line that holds `offset`, and the offset at which it starts. */
   lineAt(offset: number): { line: number; start: number } {
     this.lineStarts ??= this.findLineStarts();
-    let [low, high] = [0, this.lineStarts.length - 1];
+    let low = 0;
+    let high = this.lineStarts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if (this.lineStarts[middle] <= offset) low = middle;

@@ -56,7 +56,8 @@ export class Aliases {
   /** Names the aliases. Each function gives the lines that go before, or after, the ops. */
   definitions(): { before: () => string; after: () => string } {
     const order = (a: Entry, b: Entry): number => {
-      const [x, y] = [a.part.alias!, b.part.alias!];
+      const x = a.part.alias!;
+      const y = b.part.alias!;
       return a.depth - b.depth || Number(isType(b.part)) - Number(isType(a.part)) || Number(x > y) - Number(x < y);
     };
     const aliased = [...this.entries.values()].filter(({ part }) => part.alias).sort(order);

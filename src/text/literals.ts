@@ -103,7 +103,8 @@ function bitsFromHex(p: Scanner, { at, value }: Literal, scalar: Type, count: nu
   if (!/^0x[\da-f]*$/i.test(text) || text.length % 2)
     p.fail("expected string containing hex digits starting with `0x`", at);
   const byte = (i: number): number => Number.parseInt(text.slice(2 + 2 * i, 4 + 2 * i), 16);
-  const [length, size] = [text.length / 2 - 1, Math.ceil(widthOf(scalar) / 8)];
+  const length = text.length / 2 - 1;
+  const size = Math.ceil(widthOf(scalar) / 8);
   if (scalar === i1 && length === 1 && byte(0) % 255 === 0) return [byte(0) & 1];
   if (scalar === i1 && length === Math.ceil(count / 8))
     return Array.from({ length: count }, (_, i) => (byte(i >> 3) >> (i & 7)) & 1);

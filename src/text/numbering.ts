@@ -14,8 +14,11 @@ export enum Naming {
   Argument,
   /** The number is an index into `names`. */
   Text,
-  Mask = 3,
+}
+
+export enum Id {
   Bits = 2,
+  Mask = (1 << Bits) - 1,
 }
 
 export class Numbering {
@@ -59,7 +62,7 @@ export class Numbering {
     for (let block = ir.firstBlock(region), position = 0; block; block = ir.nextBlock(block)) {
       const args = ir.args(block);
       for (let i = 0; i < args.length; i++)
-        ids[args[i]] = position ? this.values++ << Naming.Bits : (this.parameters++ << Naming.Bits) | Naming.Argument;
+        ids[args[i]] = position ? this.values++ << Id.Bits : (this.parameters++ << Id.Bits) | Naming.Argument;
       this.blocks.set(block, position++);
       this.ops(ir.firstOp(block), undefined, nested);
     }
@@ -74,7 +77,7 @@ export class Numbering {
       for (let i = 0; i < ir.regionCount(op); i++) nested.push(ir.region(op, i));
       const count = ir.resultCount(op);
       if (!count || (ir.def(op).resultName && !this.generic && this.nameResults(op))) continue;
-      const id = (this.values++ << Naming.Bits) | (count > 1 ? Naming.Member : Naming.Number);
+      const id = (this.values++ << Id.Bits) | (count > 1 ? Naming.Member : Naming.Number);
       for (let i = 0; i < count; i++) ids[ir.result(op, i)] = id;
     }
   }
@@ -88,7 +91,7 @@ export class Numbering {
       let name = wanted;
       while (taken.has(name)) name = `${wanted}_${this.conflicts++}`;
       taken.add(name);
-      this.ids[ir.result(op, i)] = ((this.names.push(name) - 1) << Naming.Bits) | Naming.Text;
+      this.ids[ir.result(op, i)] = ((this.names.push(name) - 1) << Id.Bits) | Naming.Text;
     }
     return true;
   }

@@ -13,7 +13,7 @@ import { ByteWriter } from "../support/byte-writer.ts";
 import { sortShort } from "../support/sort.ts";
 import { Aliases } from "./aliases.ts";
 import { syntaxOf } from "./format.ts";
-import { Naming, Numbering } from "./numbering.ts";
+import { Id, Naming, Numbering } from "./numbering.ts";
 import { genericForm } from "./properties.ts";
 import { Stencils } from "./stencils.ts";
 
@@ -176,8 +176,8 @@ export class Printer extends ByteWriter {
   /** `value`, for a stencil to call. */
   name(value: Value): void {
     const id = this.numbering.ids[value];
-    if ((id & Naming.Mask) === Naming.Number) this.marked(Ascii.Percent, id >> Naming.Bits);
-    else this.longName(value, id & Naming.Mask, id >> Naming.Bits);
+    if ((id & Id.Mask) === Naming.Number) this.marked(Ascii.Percent, id >> Id.Bits);
+    else this.longName(value, id & Id.Mask, id >> Id.Bits);
   }
 
   private longName(value: Value, naming: Naming, number: number): void {
@@ -261,8 +261,8 @@ export class Printer extends ByteWriter {
   private results(op: Op): void {
     const { ir } = this;
     const id = this.numbering.ids[ir.result(op)];
-    if ((id & Naming.Mask) === Naming.Member)
-      this.marked(Ascii.Percent, id >> Naming.Bits).marked(Ascii.Colon, ir.resultCount(op));
+    if ((id & Id.Mask) === Naming.Member)
+      this.marked(Ascii.Percent, id >> Id.Bits).marked(Ascii.Colon, ir.resultCount(op));
     else for (let i = 0; i < ir.resultCount(op); i++) (i ? this.write(", ") : this).name(ir.result(op, i));
   }
 

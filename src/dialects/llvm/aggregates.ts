@@ -92,7 +92,8 @@ export const shufflevector = defineOp("llvm.shufflevector", {
     },
   }),
   verify(ir, op) {
-    const [input, mask] = [ir.operandType(op, 0), ir.attrs(op).ints("mask")!];
+    const input = ir.operandType(op, 0);
+    const mask = ir.attrs(op).ints("mask")!;
     if (input.kind !== "vector" || ir.resultType(op) !== shuffledType(input, mask))
       return "must give one lane for each in its mask";
     if (input.scalable.length && mask.some((lane) => lane !== 0))

@@ -181,7 +181,8 @@ export const bitcast = defineOp("llvm.bitcast", {
   traits: Trait.Pure,
   syntax: castSyntax(),
   verify(ir, op) {
-    const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
+    const from = ir.operandType(op, 0);
+    const to = ir.resultType(op);
     if (isPointer(scalarOf(from)) !== isPointer(scalarOf(to))) return "can only cast pointers from and to pointers";
     if (isPointer(scalarOf(from)) && scalarOf(from) !== scalarOf(to))
       return "cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead";

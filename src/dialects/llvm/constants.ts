@@ -7,7 +7,8 @@ import { isAggregate, llvmType, memberCount } from "./types.ts";
 
 /** The scalars in nested arrays and vectors, and their type. */
 function flattened(type: Type): { count: number; scalar: Type } {
-  let [count, scalar] = [1, type];
+  let count = 1;
+  let scalar = type;
   for (; scalar.kind === "array" || scalar.kind === "vector"; scalar = scalar.element) count *= scalar.length;
   return { count, scalar };
 }

@@ -88,7 +88,8 @@ export function contentsOf(ir: Ir, value: Value): Contents | undefined {
   for (const insertion of insertions.reverse()) {
     const member = contentsOf(ir, ir.operand(insertion, 1));
     const position = ir.attrs(insertion).ints("position") ?? [constantInteger(ir, ir.operand(insertion, 2)) ?? -1];
-    let [siblings, index] = [root, 0];
+    let siblings = root;
+    let index = 0;
     for (const next of position) {
       const members = membersOf(siblings[index]);
       siblings[index] = { kind: "members", type: siblings[index].type, members };
@@ -104,7 +105,8 @@ export function contentsOf(ir: Ir, value: Value): Contents | undefined {
 const DEEPEST_EXPRESSION = 8;
 
 function computedContents(ir: Ir, op: Op, depth = 0): Contents | undefined {
-  const [def, type] = [ir.def(op), ir.resultType(op)];
+  const def = ir.def(op);
+  const type = ir.resultType(op);
   if (def.has(Trait.Constant)) return attrContents(ir.attr(op, "value")!, type);
   if (def.has(Trait.Undefined)) return { kind: "undefined", type };
   if (def === zero) return { kind: "zero", type };
@@ -116,7 +118,8 @@ function computedContents(ir: Ir, op: Op, depth = 0): Contents | undefined {
 }
 
 function arithmeticContents(ir: Ir, op: Op, depth: number): Contents | undefined {
-  const [def, type] = [ir.def(op), ir.resultType(op)];
+  const def = ir.def(op);
+  const type = ir.resultType(op);
   const inputs: Contents[] = [];
   for (const operand of ir.operands(op)) {
     const definition = ir.definingOp(operand);
@@ -146,7 +149,8 @@ function displaced(type: Type, subtracts: boolean, [a, b]: readonly Contents[]):
 
 /** Follows getelementptrs and pointer casts to a symbol or a number. */
 function addressContents(ir: Ir, last: Op, depth: number): Contents | undefined {
-  const [type, layout] = [ir.resultType(last), dataLayoutOf(ir, last)];
+  const type = ir.resultType(last);
+  const layout = dataLayoutOf(ir, last);
   let offset = 0;
   let op: Op | undefined = last;
   for (
@@ -167,7 +171,8 @@ function addressContents(ir: Ir, last: Op, depth: number): Contents | undefined 
 
 /** What a global holds at first; undefined for a declaration. */
 export function initialContents(ir: Ir, global: Op): Contents | undefined {
-  const [value, body] = [ir.attr(global, "value"), ir.body(global)];
+  const value = ir.attr(global, "value");
+  const body = ir.body(global);
   if (!value && !body) return undefined;
   const contents = value
     ? attrContents(value, ir.attrs(global).typeAt("global_type")!)

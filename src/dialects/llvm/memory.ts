@@ -178,7 +178,8 @@ export const atomicrmw = defineOp("llvm.atomicrmw", {
   results: { res: sameAs("val") },
   syntax: `${VOLATILE} $bin_op $ptr \`,\` $val ${SCOPE} $ordering attr-dict \`:\` type($ptr) \`,\` type($val)`,
   verify(ir, op) {
-    const [type, operation] = [ir.resultType(op), ir.attrs(op).keyword("bin_op")!];
+    const type = ir.resultType(op);
+    const operation = ir.attrs(op).keyword("bin_op")!;
     if (isWeakerThanMonotonic(ir.attrs(op).keyword("ordering"))) return "expected at least 'monotonic' ordering";
     if (operation.startsWith("f")) return isFloat(scalarOf(type)) ? undefined : "expected LLVM IR floating point type";
     if (operation === "xchg") return isAtomicType(type) ? undefined : "unexpected LLVM IR type for 'xchg' bin_op";

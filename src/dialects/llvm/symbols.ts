@@ -155,7 +155,8 @@ const typeOfString = (value: Attr | undefined): Type | undefined =>
   value?.kind === "string" ? arrayType(value.value.length, i8) : undefined;
 
 function globalFault(ir: Ir, op: Op): string | undefined {
-  const [type, value] = [ir.attrs(op).typeAt("global_type")!, ir.attr(op, "value")];
+  const type = ir.attrs(op).typeAt("global_type")!;
+  const value = ir.attr(op, "value");
   const alignment = ir.attrs(op).int("alignment") ?? 1;
   if (!isLlvmType(type) || type === voidType) return "expects type to be a valid element type for an LLVM global";
   if (!ir.def(ir.parent(op) ?? op).has(Trait.SymbolTable | Trait.Unknown)) return "must appear at the module level";

@@ -17,7 +17,9 @@ export interface Place {
 /** An op that makes memory of the function's own, and the ops that go with that kind of memory. */
 export interface SlotModel {
   /** What it holds, as far as accesses may be promoted. Undefined if none may. */
-  contents(ir: Ir, op: Op, layout: DataLayout): { readonly type: Type; readonly size: number } | undefined;
+  contents(ir: Ir, op: Op): Type | undefined;
+  /** The bytes that those contents take, with padding. */
+  size(ir: Ir, op: Op, layout: DataLayout): number;
   /** Another slot like `op`, for one value of `type`. */
   allocate(ops: Vocabulary, op: Op, type: Type): Value;
   /** What a slot holds before it is written. */
@@ -28,7 +30,7 @@ export interface SlotModel {
 
 export const slots = new OpInterface<SlotModel>();
 
-/** An op whose result points into its first operand. Gives how far, if that is a constant. */
+/** An op whose result points into its first operand. Gives how far, if that is a constant. With no other operand, its shape decides. */
 export type ViewModel = (ir: Ir, op: Op, layout: DataLayout) => number | undefined;
 
 export const views = new OpInterface<ViewModel>();
@@ -52,16 +54,15 @@ export enum AccessKind {
 
 /** What one op does through one of its operands. */
 export class Access {
-  /** Atomic: it may go with its slot, but is never moved to another or cut up. */
-  atomic = false;
-
   /** `size` is infinite where it is not known. Only a load or store has a `type`. */
   constructor(
     readonly op: Op,
     readonly kind: AccessKind,
-    public offset = 0,
+    readonly offset = 0,
     readonly size = 0,
     readonly type: Type | undefined = undefined,
+    /** It may go with its slot, but is never moved to another or cut up. */
+    readonly atomic = false,
   ) {}
 
   get end(): number {
@@ -77,7 +78,11 @@ export class Access {
 export interface AccessModel {
   /** Undefined if the pointer escapes through this operand, or the op must stay. */
   describe(ir: Ir, op: Op, operand: number, layout: DataLayout): Access | undefined;
+  /** Whether that depends only on the op's shape. */
+  readonly isByShape?: boolean;
   readonly bulk?: BulkModel;
+  /** For a load or store: turns it into what the slot's model would build for all of another slot. */
+  redirect?(ir: Ir, op: Op, pointer: Value): void;
   /** For a compound: builds the loads and stores that it stands for, and gives its results. */
   unpack?(ops: Vocabulary, op: Op, layout: DataLayout): Value[];
   /** For a marker that must outlive the slot: makes it let go of the pointer. Other markers are erased. */

@@ -32,14 +32,16 @@ function isMeasured(type: Type): boolean {
 const addressOf = (ops: Vocabulary, { pointer, offset }: Place): Value =>
   llvm.buildByteOffset(ops.build, pointer, offset);
 
+/** However many elements there are, an access to the first is in bounds or else undefined. */
+const countOf = (ir: Ir, op: Op): number => llvm.constantInteger(ir, ir.operand(op, 0)) ?? 1;
+
 const slotModel: SlotModel = {
-  contents(ir, op, layout) {
-    // However many elements there are, an access to the first is in bounds or else undefined.
-    const count = llvm.constantInteger(ir, ir.operand(op, 0)) ?? 1;
-    if (count < 0) return undefined;
+  contents(ir, op) {
+    const count = countOf(ir, op);
     const element = ir.attrs(op).typeAt("elem_type")!;
-    return { type: count === 1 ? element : arrayType(count, element), size: count * layout.stride(element) };
+    return count === 1 ? element : count < 0 ? undefined : arrayType(count, element);
   },
+  size: (ir, op, layout) => countOf(ir, op) * layout.stride(ir.attrs(op).typeAt("elem_type")!),
   allocate(ops, op, type) {
     const count = ops.ir.operand(op, 0);
     const one = llvm.constantInteger(ops.ir, count) === 1 ? count : ops.int(i32, 1);
@@ -59,15 +61,18 @@ const gepModel: ViewModel = (ir, op, layout) => {
 };
 
 function transferModel(kind: AccessKind.Load | AccessKind.Store): AccessModel {
-  const isLoad = kind === AccessKind.Load;
+  const address = kind === AccessKind.Load ? 0 : 1;
   return {
+    isByShape: true,
     describe(ir, op, operand, layout) {
       const attrs = ir.attrs(op);
-      if (operand !== (isLoad ? 0 : 1) || attrs.has("volatile_")) return undefined;
-      const type = isLoad ? ir.resultType(op) : ir.operandType(op, 0);
-      const access = new Access(op, kind, 0, isMeasured(type) ? layout.storeSize(type) : Infinity, type);
-      access.atomic = attrs.has("ordering");
-      return access;
+      if (operand !== address || attrs.has("volatile_")) return undefined;
+      const type = address ? ir.operandType(op, 0) : ir.resultType(op);
+      return new Access(op, kind, 0, isMeasured(type) ? layout.storeSize(type) : Infinity, type, attrs.has("ordering"));
+    },
+    redirect(ir, op, pointer) {
+      ir.setOperand(op, address, pointer);
+      if (ir.attrs(op) !== noAttrs) ir.setAttrs(op, noAttrs);
     },
   };
 }

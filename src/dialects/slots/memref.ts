@@ -63,12 +63,14 @@ function addressOf(ops: Vocabulary, { pointer, offset }: Place, layout: DataLayo
 }
 
 const slotModel: SlotModel = {
-  contents(ir, op, layout) {
+  contents(ir, op) {
     const type = ir.resultType(op) as MemRefType;
     const shape = plainShape(type);
-    if (!shape) return undefined;
-    const count = elementCount(shape);
-    return { type: count === 1 ? type.element : arrayType(count, type.element), size: count * strideOf(layout, type) };
+    return shape && (elementCount(shape) === 1 ? type.element : arrayType(elementCount(shape), type.element));
+  },
+  size(ir, op, layout) {
+    const type = ir.resultType(op) as MemRefType;
+    return elementCount(type.shape!) * strideOf(layout, type);
   },
   allocate({ ir, build }, op, element) {
     const type = memRefType([], element, undefined, (ir.resultType(op) as MemRefType).space);
@@ -92,7 +94,8 @@ function transferModel(kind: AccessKind.Load | AccessKind.Store): AccessModel {
   return {
     describe(ir, op, operand, layout) {
       if (operand !== base) return undefined;
-      const [memory, type] = [ir.operandType(op, base) as MemRefType, valueType(ir, op)];
+      const memory = ir.operandType(op, base) as MemRefType;
+      const type = valueType(ir, op);
       const row = type === memory.element ? undefined : (type as VectorType);
       if (row && (row.shape.length !== 1 || row.scalable.length)) return undefined;
       const first = elementNumber(ir, op, base, row?.length ?? 1);

@@ -29,6 +29,11 @@ export class Definition {
   carry: Carry | undefined = undefined;
   /** The definition that this one hides. */
   outer: Definition | undefined = undefined;
+  /** The next by position. */
+  next: Definition | undefined = undefined;
+  /** How much is asked of it, and whether the stored value must be frozen for that. See `freezes.ts`. */
+  need = 0;
+  freezes = false;
 
   constructor(
     readonly origin: Origin,
@@ -50,9 +55,9 @@ export interface Carry {
 
 /** Make one for each pass, and `place` one slot after another. */
 export class Definitions {
-  /** The stores that can be reached, in order of position. */
-  stores: Definition[] = [];
-  unwritten!: Definition;
+  /** The start of a list of those that can be reached. */
+  first: Definition | undefined = undefined;
+  private unwritten!: Definition;
   /** From `boundaries[i]` on, `reaching[i]` holds. */
   private readonly boundaries: number[] = [];
   private readonly reaching: Definition[] = [];
@@ -87,7 +92,7 @@ export class Definitions {
     if (flow.sealed.size && all.some(({ origin, block }) => origin === Origin.Join && flow.sealed.has(block)))
       return false;
     sortShort(all, byStart);
-    this.stores = all.filter(({ origin }) => origin === Origin.Store);
+    this.first = all[0];
     this.index(all);
     return true;
   }
@@ -121,23 +126,20 @@ export class Definitions {
       const start = flow.start(join);
       if (start > homeStart && start < homeEnd) all.push(new Definition(Origin.Join, join, start, flow.end(join)));
     }
-    const region = ir.regionOf(block);
-    const owner = ir.ownerOf(region);
-    if (region === ir.regionOf(home) || this.carried.get(owner) === mark) return;
-    this.carried.set(owner, mark);
-    const { result, args } = this.carryThrough(owner);
-    all.push(result, ...args);
+    if (ir.regionOf(block) !== ir.regionOf(home)) this.carryThrough(ir.ownerOf(ir.regionOf(block)), all);
   }
 
-  private carryThrough(op: Op): Carry {
-    const { ir, flow } = this;
+  private carryThrough(op: Op, all: Definition[]): void {
+    const { ir, flow, mark } = this;
+    if (this.carried.get(op) === mark) return;
+    this.carried.set(op, mark);
     const block = ir.blockOf(op);
     const result = new Definition(Origin.Carry, block, flow.after(op), flow.end(block));
     const entries = carriers.of(ir.def(op))!.repeats ? ir.regions(op).map((region) => ir.firstBlock(region)!) : [];
     const args = entries.map((entry) => new Definition(Origin.Carry, entry, flow.start(entry), flow.end(entry)));
     const carry = { op, result, args };
     for (const definition of [result, ...args]) definition.carry = carry;
-    return carry;
+    all.push(result, ...args);
   }
 
   /** Flattens the nested intervals of `sorted` into a list of boundaries. */
@@ -145,12 +147,14 @@ export class Definitions {
     this.boundaryCount = 0;
     this.addBoundary(0, this.unwritten);
     let open: Definition | undefined;
-    for (const definition of sorted) {
+    for (let i = 0; i < sorted.length; i++) {
+      const definition = sorted[i];
+      if (i) sorted[i - 1].next = definition;
       definition.outer = this.closeBefore(definition.start, open);
       open = definition;
       this.addBoundary(definition.start, definition);
     }
-    this.closeBefore(Infinity, open);
+    this.closeBefore(this.unwritten.end + 1, open);
   }
 
   /** Ends the definitions, from `innermost` outwards, that do not reach `position`. Gives the first that does. */

@@ -24,18 +24,27 @@ export function exitsOf(ir: Ir, op: Op): Op[] {
 const emptyList = (): never[] => [];
 
 export class Edits {
-  /** For each new argument of a block in turn, what each edge passes. */
-  private passed = new Map<Block, Value[]>();
-  private carried = new Map<Op, Carried[]>();
+  /** The blocks that get new arguments. For each argument in turn, `passed` has what each edge passes. */
+  private joins: Block[] = [];
+  private passed: Value[][] = [];
+  private readonly joinPlaces = new SideTable<Block>();
+  private readonly carried = new Map<Op, Carried[]>();
   private readonly replacements = new SideTable<Value, Value>();
-  private replaced: Value[] = [];
-  private dead: Op[] = [];
+  /** Only the first so many of each count. */
+  private readonly replaced: Value[] = [];
+  private replacedCount = 0;
+  private readonly dead: Op[] = [];
+  private deadCount = 0;
 
   constructor(private readonly ir: Ir) {}
 
   /** Takes what each incoming edge passes for the block's new arguments: edge by edge, one argument after another. */
   passedTo(block: Block): Value[] {
-    return intern(this.passed, block, emptyList);
+    if (!this.joinPlaces.get(block)) {
+      this.joinPlaces.set(block, this.joins.push(block));
+      this.passed.push([]);
+    }
+    return this.passed[this.joinPlaces.get(block) - 1];
   }
 
   carry(op: Op, result: Value, inputs: readonly Value[]): void {
@@ -44,25 +53,28 @@ export class Edits {
 
   replace(old: Value, replacement: Value): void {
     this.replacements.set(old, replacement);
-    this.replaced.push(old);
+    this.replaced[this.replacedCount++] = old;
   }
 
   erase(op: Op): void {
-    this.dead.push(op);
+    this.dead[this.deadCount++] = op;
   }
 
   commit(): void {
-    const { ir } = this;
-    this.passed.forEach((values, block) => void this.extendEdges(block, values));
+    const { ir, joins, dead, replaced } = this;
+    for (let i = 0; i < joins.length; i++) this.extendEdges(joins[i], this.passed[i]);
+    if (this.carried.size) this.commitCarries();
+    for (let i = 0; i < this.deadCount; i++) ir.erase(dead[i]);
+    for (let i = 0; i < this.replacedCount; i++) ir.replaceUses(replaced[i], this.resolve(replaced[i]));
+    this.deadCount = this.replacedCount = 0;
+    this.joins = [];
+    this.passed = [];
+  }
+
+  private commitCarries(): void {
     for (const [op, values] of this.carried) this.extendExits(op, values);
     for (const [op, values] of this.carried) this.rebuild(op, values);
-    for (const op of this.dead) ir.erase(op);
-    for (const old of this.replaced) ir.replaceUses(old, this.resolve(old));
-    // A cleared Map would keep its young entries alive through each minor collection.
-    this.passed = new Map();
-    this.carried = new Map();
-    this.replaced = [];
-    this.dead = [];
+    this.carried.clear();
   }
 
   /** The end of a chain of replacements, which this shortens. */
@@ -81,6 +93,7 @@ export class Edits {
   private extendEdges(block: Block, values: readonly Value[]): void {
     const { ir } = this;
     const edges = ir.incoming(block);
+    this.joinPlaces.set(block, 0);
     for (let i = 0; i < edges.length; i++) {
       const args = ir.edgeArgs(edges[i]);
       for (let at = i; at < values.length; at += edges.length) args.push(this.resolve(values[at]));

@@ -19,7 +19,8 @@ export function expandBulk(
 ): void {
   const { ir, ops, bytes, layout } = scope;
   const bulk = accesses.of(ir.def(access.op))!.bulk!;
-  const [destination, source] = [bulk.destination(ir, access.op), bulk.source(ir, access.op)];
+  const destination = bulk.destination(ir, access.op);
+  const source = bulk.source(ir, access.op);
   const bytewise = typeof source === "object" && access.kind === AccessKind.CopyIn && mayHoldPoison(source.pointer);
   ops.build.before(access.op);
   const values = cells.map(({ offset, type }) =>
@@ -79,7 +80,8 @@ function accessBothArms(scope: Scope, model: SlotModel, choice: Op, { op, kind, 
   }
   // The arms may overlap, so each is read just before it is written.
   for (const [arm, place] of places.entries()) {
-    const [stored, old] = [ir.operand(op, 0), transfer(scope, model, place, type!, false)];
+    const stored = ir.operand(op, 0);
+    const old = transfer(scope, model, place, type!, false);
     model.store(ops, place, choose(arm ? [old, stored] : [stored, old]), layout);
   }
   ir.erase(op);

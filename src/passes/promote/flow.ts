@@ -72,7 +72,7 @@ export class Flow {
     const { ir } = this;
     for (let i = 0, count = ir.regionCount(op); i < count; i++) {
       const entry = ir.body(op, i);
-      if (entry && ir.nextBlock(entry)) this.numberGraph(ir.region(op, i), entry);
+      if (entry && ir.nextBlock(entry)) this.numberGraph(ir.region(op, i));
       else if (entry) this.numberBlock(entry);
     }
   }
@@ -95,22 +95,16 @@ export class Flow {
     return this.next;
   }
 
-  private numberGraph(region: Region, entry: Block): void {
-    const tree = new DominatorTree(this.ir, region);
-    const preorder: Block[] = [];
-    const pending = [entry];
-    for (let block = pending.pop(); block; block = pending.pop()) {
-      preorder.push(block);
-      this.numberBlock(block);
-      for (const child of tree.children(block)) {
-        this.dominators.set(child, block);
-        pending.push(child);
-      }
+  private numberGraph(region: Region): void {
+    const { blocks, above } = new DominatorTree(this.ir, region);
+    for (let i = 0; i < blocks.length; i++) {
+      this.numberBlock(blocks[i]);
+      this.dominators.set(blocks[i], blocks[above[i]]);
     }
-    for (let i = preorder.length - 1; i > 0; i--) {
-      const dominator = this.dominators.get(preorder[i]) as Block;
-      this.ends.set(dominator, Math.max(this.end(dominator), this.end(preorder[i])));
-      this.addToFrontiers(preorder[i], dominator);
+    for (let i = blocks.length - 1; i > 0; i--) {
+      const dominator = blocks[above[i]];
+      this.ends.set(dominator, Math.max(this.end(dominator), this.end(blocks[i])));
+      this.addToFrontiers(blocks[i], dominator);
     }
   }
 

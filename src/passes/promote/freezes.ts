@@ -3,12 +3,12 @@
 // Memory has poison byte by byte, but an integer is poison as a whole. A read of the whole integer cannot tell the
 // difference, unless a later store has made the poison bytes good again. So the search goes back from the reads.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Access, AccessKind } from "../../dialects/slots/index.ts";
+import type { Access } from "../../dialects/slots/index.ts";
 import type { Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { hasParts } from "../../rewrite/bytes.ts";
-import type { Definition, Definitions } from "./definitions.ts";
+import type { Definition } from "./definitions.ts";
 import type { Scope, Slot } from "./slot.ts";
 
 /** What is asked of a value of the slot. Each asks more than the one before. */
@@ -40,26 +40,24 @@ function needOf({ layout, transfers }: Scope, slot: Slot, { op, size, type }: Ac
   return size === layout.storeSize(slot.type) && type!.kind !== "vector" ? Need.Whole : Need.EachByte;
 }
 
-export function storesToFreeze(scope: Scope, slot: Slot, definitions: Definitions): Set<Access> {
+function ask(definition: Definition, need: Need, pending: Definition[]): void {
+  if (need <= definition.need) return;
+  definition.need = need;
+  pending.push(definition);
+}
+
+/** `reads` gives what each load reads, by its place among the accesses. */
+export function markFreezes(scope: Scope, slot: Slot, reads: readonly (Definition | undefined)[]): void {
   const { ir } = scope;
-  const frozen = new Set<Access>();
-  const needs = new Map<Definition, Need>();
   const pending: Definition[] = [];
-  const ask = (definition: Definition, need: Need): void => {
-    if (need <= (needs.get(definition) ?? Need.Nothing)) return;
-    needs.set(definition, need);
-    pending.push(definition);
-  };
-  for (const access of slot.accesses)
-    if (access.kind === AccessKind.Load) ask(definitions.before(access.op), needOf(scope, slot, access));
+  for (let i = 0; i < slot.accesses.length; i++)
+    if (reads[i]) ask(reads[i]!, needOf(scope, slot, slot.accesses[i]), pending);
   for (let definition = pending.pop(); definition; definition = pending.pop()) {
-    const { store, inputs } = definition;
-    const need = needs.get(definition)!;
+    const { store, inputs, need } = definition;
     const isMixed = store !== undefined && mixes(scope, slot, store);
     if (store && need >= (isMixed ? Need.EachByte : Need.NoPoison) && mayBePoison(ir, ir.operand(store.op, 0)))
-      frozen.add(store);
+      definition.freezes = true;
     const before = isMixed ? Math.min(need + 1, Need.NoPoison) : store ? Math.max(need, Need.EachByte) : need;
-    for (const input of inputs) ask(input, before);
+    for (let i = 0; i < inputs.length; i++) ask(inputs[i], before, pending);
   }
-  return frozen;
 }

@@ -2,7 +2,8 @@
 import { AccessKind } from "../../dialects/slots/index.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { booleanOption, definePass, type PassContext } from "../pass.ts";
+import type { Type } from "../../ir/types.ts";
+import { booleanOption, definePass } from "../pass.ts";
 import { Definitions } from "./definitions.ts";
 import { Edits } from "./edits.ts";
 import { Flow } from "./flow.ts";
@@ -10,52 +11,67 @@ import { Preparation } from "./prepare.ts";
 import { Promotion } from "./promote.ts";
 import { dropMarkersAndViews, forEachScope, isSlot, rootsOf, type Scope, type Slot } from "./slot.ts";
 
-/** Adds the slots whose pointers are stored in this one. */
-function addPointees(ir: Ir, slot: Slot, pointees: Set<Op>): void {
-  for (const { op, kind, type } of slot.accesses) {
-    if (kind !== AccessKind.Store || (type!.kind !== "pointer" && type!.kind !== "memref")) continue;
-    for (const root of rootsOf(ir, ir.operand(op, 0))) if (isSlot(ir, root)) pointees.add(root);
-  }
-}
-
 class Promoter {
   private readonly flow: Flow;
   private readonly definitions: Definitions;
   private readonly edits: Edits;
+  private readonly preparation: Preparation;
+  private readonly promotion: Promotion;
+  /** The slots whose pointers were stored in those that this round promotes. */
+  private readonly pointees = new Set<Op>();
+  promoted = 0;
+  merges = 0;
 
   constructor(
     private readonly ir: Ir,
-    private readonly poisonInMemory: boolean,
+    poisonInMemory: boolean,
   ) {
     this.flow = new Flow(ir);
     this.definitions = new Definitions(ir, this.flow);
     this.edits = new Edits(ir);
+    this.preparation = new Preparation(poisonInMemory);
+    this.promotion = new Promotion(ir, this.definitions, this.edits);
   }
 
-  /** Promotes those of the candidates that can be, and gives the candidates for the next round. */
-  round(scope: Scope, candidates: Set<Op>, { count }: PassContext): Set<Op> {
-    const { ir, definitions, edits } = this;
-    const ready = new Preparation(scope, candidates, this.poisonInMemory).run();
-    const pointees = new Set<Op>();
-    const promoted: Slot[] = [];
-    let merges = 0;
+  run(scope: Scope, slotOps: Op[]): void {
+    this.round(scope, slotOps);
+    while (this.pointees.size) {
+      const candidates = [...this.pointees];
+      this.pointees.clear();
+      this.round(scope, candidates);
+    }
+  }
+
+  /** Promotes those of the candidates that can be. */
+  private round(scope: Scope, candidates: Op[]): void {
+    const ready = this.preparation.run(scope, candidates);
+    let count = 0;
     if (ready.length) this.flow.update(scope.func);
-    for (const slot of ready) {
-      if (!definitions.place(slot)) continue;
-      addPointees(ir, slot, pointees);
-      merges += new Promotion(scope, slot, definitions, edits).run();
-      promoted.push(slot);
+    for (let i = 0; i < ready.length; i++) {
+      const slot = ready[i];
+      if (!this.definitions.place(slot)) continue;
+      if (!slot.isPlain || isAddress(slot.type)) this.notePointees(slot);
+      this.merges += this.promotion.run(scope, slot);
+      ready[count++] = slot;
     }
-    edits.commit();
-    for (const slot of promoted) {
-      dropMarkersAndViews(scope, slot);
-      ir.erase(slot.op);
+    this.edits.commit();
+    for (let i = 0; i < count; i++) {
+      dropMarkersAndViews(scope, ready[i]);
+      this.ir.erase(ready[i].op);
     }
-    count("promoted slots", promoted.length);
-    count("new block args", merges);
-    return pointees;
+    this.promoted += count;
+  }
+
+  private notePointees({ accesses }: Slot): void {
+    const { ir } = this;
+    for (let i = 0; i < accesses.length; i++) {
+      if (accesses[i].kind !== AccessKind.Store || !isAddress(accesses[i].type!)) continue;
+      for (const root of rootsOf(ir, ir.operand(accesses[i].op, 0))) if (isSlot(ir, root)) this.pointees.add(root);
+    }
   }
 }
+
+const isAddress = ({ kind }: Type): boolean => kind === "pointer" || kind === "memref";
 
 export const mem2reg = definePass({
   name: "mem2reg",
@@ -69,9 +85,9 @@ export const mem2reg = definePass({
   },
   run(context, options) {
     const promoter = context.tables(() => new Promoter(context.ir, options["poison-in-memory"]));
-    forEachScope(context, (scope, slotOps) => {
-      for (let candidates = new Set(slotOps); candidates.size; )
-        candidates = promoter.round(scope, candidates, context);
-    });
+    promoter.promoted = promoter.merges = 0;
+    forEachScope(context, (scope, slotOps) => promoter.run(scope, slotOps));
+    context.count("promoted slots", promoter.promoted);
+    context.count("new block args", promoter.merges);
   },
 });

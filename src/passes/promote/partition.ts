@@ -29,21 +29,19 @@ export function isByteExact(layout: DataLayout, type: Type): boolean {
 
 /** Whether one value of the declared type serves all accesses, and serves them well. */
 export function holdsOneValue(layout: DataLayout, slot: Slot): boolean {
-  if (slot.accesses.every((access) => slot.isWhole(access))) return true;
+  if (slot.isPlain) return true;
   if (!isByteExact(layout, slot.type)) return false;
   const size = layout.storeSize(slot.type);
-  const fits = ({ kind, end, type }: Access): boolean =>
-    kind !== AccessKind.Compound && end <= size && !(type && isAggregate(type));
-  return slot.accesses.every(fits) && !isMisdeclared(slot.accesses, size);
-}
-
-/** All accesses agree on another type. A pointer must not pass through an integer, nor an integer through a float. */
-function isMisdeclared(accesses: readonly Access[], size: number): boolean {
-  const [{ type, kind }] = accesses;
-  return (
-    accesses.every((access) => type && access.type === type && access.size === size && !access.atomic) &&
-    accesses.some((access) => access.kind !== kind)
-  );
+  const { type, kind } = slot.accesses[0];
+  let isAgreed = type !== undefined;
+  for (let i = 0; i < slot.accesses.length; i++) {
+    const access = slot.accesses[i];
+    if (access.kind === AccessKind.Compound || access.end > size || (access.type && isAggregate(access.type)))
+      return false;
+    isAgreed &&= access.type === type && access.size === size && !access.atomic;
+  }
+  // If loads and stores agree on another type, that serves better: a pointer must not pass through an integer, nor an integer through a float.
+  return !(isAgreed && slot.has(kind === AccessKind.Load ? AccessKind.Store : AccessKind.Load));
 }
 
 /** The scalars and vectors in a value of `type` at `offset`, as far as they reach into `within`. */
@@ -54,10 +52,12 @@ export function leavesOf(layout: DataLayout, type: Type, offset: number, within:
   );
 }
 
-/** The cells that a load or store touches. */
-export function cellsOf(layout: DataLayout, access: Access): Cell[] {
+/** Adds the cells that a load or store touches. */
+export function cellsOf(layout: DataLayout, access: Access, cells: Cell[] = []): Cell[] {
   const { offset, end, type } = access;
-  return isAggregate(type!) ? leavesOf(layout, type!, offset, access) : [{ offset, end, type: type! }];
+  if (isAggregate(type!)) cells.push(...leavesOf(layout, type!, offset, access));
+  else cells.push({ offset, end, type: type! });
+  return cells;
 }
 
 /** Cells that cover a range which is only copied, padding included. Floats go as integers, so that no bit changes. */
@@ -84,8 +84,9 @@ export function tile(layout: DataLayout, declared: Type, range: Range): Cell[] {
 }
 
 /** The index of the first of these sorted, disjoint ranges that ends after `offset`. */
-function firstEndingAfter(ranges: readonly Range[], offset: number): number {
-  let [low, high] = [0, ranges.length];
+export function firstEndingAfter(ranges: readonly Range[], offset: number): number {
+  let low = 0;
+  let high = ranges.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (ranges[middle].end > offset) high = middle;
@@ -111,8 +112,10 @@ interface Cluster<Member> {
 /** Groups ranges that overlap, in order of offset. */
 function clustersOf<Member extends Range>(ranges: Member[]): Cluster<Member>[] {
   const clusters: Cluster<Member>[] = [];
-  for (const range of sortShort(ranges, byOffset)) {
-    const last = clusters.at(-1);
+  sortShort(ranges, byOffset);
+  for (let i = 0; i < ranges.length; i++) {
+    const range = ranges[i];
+    const last = i ? clusters[clusters.length - 1] : undefined;
     if (last && range.offset < last.end) {
       last.end = Math.max(last.end, range.end);
       last.members.push(range);
@@ -122,14 +125,17 @@ function clustersOf<Member extends Range>(ranges: Member[]): Cluster<Member>[] {
 }
 
 function typeOf(layout: DataLayout, { offset, end, members }: Cluster<Cell>, isCut: boolean): Type | undefined {
-  const [{ type }] = members;
-  const isAgreed = members.every((member) => member.type === type && member.offset === offset);
+  const { type } = members[0];
+  let isAgreed = true;
+  for (let i = 0; i < members.length; i++) {
+    const member = members[i];
+    const keepsType = member.type.kind === "pointer" || member.type.kind === "vector";
+    if (keepsType && member.offset === offset && member.end === end && isByteExact(layout, member.type))
+      return member.type;
+    isAgreed &&= member.type === type && member.offset === offset;
+  }
   if (isAgreed && (!isCut || isByteExact(layout, type))) return type;
-  const spanning = members.filter((member) => member.end - member.offset === end - offset).map(({ type }) => type);
-  const kept = spanning.find(
-    (each) => (each.kind === "pointer" || each.kind === "vector") && isByteExact(layout, each),
-  );
-  return kept ?? (8 * (end - offset) <= MAX_EMULATED_WIDTH ? bytesType(end - offset) : undefined);
+  return 8 * (end - offset) <= MAX_EMULATED_WIDTH ? bytesType(end - offset) : undefined;
 }
 
 /** The bytes that are copied out and lie in no cell, cut wherever a fill or copy starts or ends. */
@@ -147,18 +153,24 @@ function uncovered(cells: readonly Cell[], bulk: readonly Access[]): Range[] {
 export function partition(layout: DataLayout, slot: Slot): Cell[] | undefined {
   const touched: Cell[] = [];
   const bulk: Access[] = [];
-  for (const access of slot.accesses) {
+  for (let i = 0; i < slot.accesses.length; i++) {
+    const access = slot.accesses[i];
     if (access.isBulk) bulk.push(access);
     else if (access.atomic || access.size > MAX_SPLIT_BYTES) return undefined;
-    else touched.push(...cellsOf(layout, access));
+    else cellsOf(layout, access, touched);
   }
-  const cut = clustersOf(bulk);
+  const cut = bulk.length ? clustersOf(bulk) : undefined;
+  const clusters = clustersOf(touched);
   const cells: Cell[] = [];
-  for (const cluster of clustersOf(touched)) {
-    const type = typeOf(layout, cluster, overlapping(cut, cluster).length > 0);
+  for (let i = 0; i < clusters.length; i++) {
+    const type = typeOf(layout, clusters[i], !!cut && overlapping(cut, clusters[i]).length > 0);
     if (!type) return undefined;
-    cells.push({ offset: cluster.offset, end: cluster.end, type });
+    cells.push({ offset: clusters[i].offset, end: clusters[i].end, type });
   }
+  return cut ? withCopiedBytes(layout, slot, cells, bulk) : cells;
+}
+
+function withCopiedBytes(layout: DataLayout, slot: Slot, cells: Cell[], bulk: readonly Access[]): Cell[] | undefined {
   const rest = uncovered(cells, bulk);
   if (!rest.length) return cells;
   if (rest.reduce((size, { offset, end }) => size + end - offset, 0) > MAX_SPLIT_BYTES) return undefined;

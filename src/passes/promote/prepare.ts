@@ -8,24 +8,36 @@ import { type Cell, holdsOneValue, tile } from "./partition.ts";
 import { isSlot, rootsOf, type Scope, type Slot, traceSlot } from "./slot.ts";
 import { copiesWithin, isOnlyCopied, split, unpackCompounds } from "./split.ts";
 
+/** Make one for each pass. */
 export class Preparation {
-  readonly ready: Slot[] = [];
+  private scope!: Scope;
+  private candidates: Op[] = [];
+  private listed: Set<Op> | undefined = undefined;
+  private ready: Slot[] = [];
   /** Slots that are put off, to be split and to have their fills and copies expanded, in that order. */
   private readonly toSplit: Op[] = [];
   private readonly toExpand = new Set<Op>();
   private readonly contained = new Map<Op, boolean>();
 
-  constructor(
-    private readonly scope: Scope,
-    private readonly candidates: Set<Op>,
-    private readonly poisonInMemory: boolean,
-  ) {}
+  constructor(private readonly poisonInMemory: boolean) {}
 
-  run(): Slot[] {
-    for (const op of this.candidates) this.examine(op, false);
+  /** Gives the slots that are ready. It may add to `candidates`, which are distinct. */
+  run(scope: Scope, candidates: Op[]): Slot[] {
+    this.scope = scope;
+    this.candidates = candidates;
+    this.ready = [];
+    for (let i = 0; i < candidates.length; i++) this.examine(candidates[i], false);
+    if (this.toSplit.length || this.toExpand.size || this.contained.size) this.finish();
+    return this.ready;
+  }
+
+  private finish(): void {
     for (const op of this.toSplit) this.examine(op, true);
     for (const op of this.toExpand) this.expand(op);
-    return this.ready;
+    this.toSplit.length = 0;
+    this.toExpand.clear();
+    this.contained.clear();
+    this.listed = undefined;
   }
 
   private examine(op: Op, isLastCall: boolean): void {
@@ -35,7 +47,7 @@ export class Preparation {
     if (slot.choices.length) {
       if (this.unfoldChoices(slot)) this.examine(op, isLastCall);
     } else if (holdsOneValue(scope.layout, slot)) {
-      if (slot.accesses.some((access) => access.isBulk)) this.toExpand.add(op);
+      if (slot.hasBulk) this.toExpand.add(op);
       else this.ready.push(slot);
     } else if (isOnlyCopied(slot) && !isLastCall) {
       this.toSplit.push(op);
@@ -62,7 +74,8 @@ export class Preparation {
     const roots = slot.choices.flatMap((choice) => rootsOf(scope.ir, scope.ir.result(choice)));
     if (!roots.every((root) => this.isContained(root))) return false;
     // The other arms may have had to wait for this slot.
-    for (const root of roots) this.candidates.add(root!);
+    this.listed ??= new Set(this.candidates);
+    for (const root of roots) if (!this.listed.has(root!) && this.listed.add(root!)) this.candidates.push(root!);
     for (const choice of slot.choices) unfoldChoice(scope, slot, choice, this.mayHoldPoison);
     return true;
   }

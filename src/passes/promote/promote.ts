@@ -1,66 +1,76 @@
 // Replaces the loads and stores of a prepared slot by SSA values.
 import { type Access, AccessKind, accesses } from "../../dialects/slots/index.ts";
 import type { Op, Value } from "../../ir/handles.ts";
+import type { Ir } from "../../ir/ir.ts";
 import { type Carry, type Definition, type Definitions, Origin } from "./definitions.ts";
 import { type Edits, exitsOf } from "./edits.ts";
-import { storesToFreeze } from "./freezes.ts";
+import { markFreezes } from "./freezes.ts";
 import type { Scope, Slot } from "./slot.ts";
 
-export class Promotion {
-  /** The merges that some read needs. One stands for all the definitions of a carry. */
-  private readonly merges: Definition[] = [];
-  private readonly declarations: readonly Op[];
+const NO_OPS: readonly Op[] = [];
 
-  /** `definitions` has placed this slot. */
+/** Make one for each pass. */
+export class Promotion {
+  private scope!: Scope;
+  private slot!: Slot;
+  /** The first so many are the merges that some read needs. One stands for all the definitions of a carry. */
+  private readonly merges: Definition[] = [];
+  private mergeCount = 0;
+  /** What each load reads, by its place among the accesses. */
+  private readonly reads: (Definition | undefined)[] = [];
+  private declarations = NO_OPS;
+
   constructor(
-    private readonly scope: Scope,
-    private readonly slot: Slot,
+    private readonly ir: Ir,
     private readonly definitions: Definitions,
     private readonly edits: Edits,
-  ) {
-    this.declarations = slot.markers.filter((marker) => accesses.of(scope.ir.def(marker))!.follow);
+  ) {}
+
+  /** `definitions` has just placed this slot. Gives how many merges it made. */
+  run(scope: Scope, slot: Slot): number {
+    const { ir, definitions, edits, reads, merges } = this;
+    const { accesses: all, markers } = slot;
+    this.scope = scope;
+    this.slot = slot;
+    this.mergeCount = 0;
+    this.declarations = markers.length ? markers.filter((marker) => accesses.of(ir.def(marker))!.follow) : NO_OPS;
+    for (let i = 0; i < all.length; i++) reads[i] = all[i].kind === AccessKind.Load ? this.need(all[i].op) : undefined;
+    if (!slot.isPlain) this.connectPartialStores();
+    for (let i = 0; i < this.mergeCount; i++) this.connect(merges[i]);
+    if (!slot.isPlain) markFreezes(scope, slot, reads);
+    for (let each = definitions.first; each; each = each.next) if (each.store) this.write(each);
+    for (let i = 0; i < all.length; i++) {
+      if (reads[i]) this.read(all[i], this.valueOf(reads[i]!));
+      edits.erase(all[i].op);
+    }
+    for (let i = 0; i < this.mergeCount; i++) this.feed(merges[i]);
+    for (let i = 0; i < this.mergeCount && this.declarations.length; i++) this.followMerge(merges[i]);
+    return this.mergeCount;
   }
 
-  /** Gives how many merges it made. */
-  run(): number {
-    const { scope, slot, definitions, edits } = this;
-    const isPlain = slot.accesses.every((access) => slot.isWhole(access));
-    this.connect(isPlain);
-    const frozen = isPlain ? undefined : storesToFreeze(scope, slot, definitions);
-    for (const store of definitions.stores) this.write(store, frozen?.has(store.store!) ?? false);
-    for (const access of slot.accesses) {
-      if (access.kind === AccessKind.Load) this.read(access);
-      edits.erase(access.op);
-    }
-    for (const merge of this.merges) this.feed(merge);
-    if (this.declarations.length) for (const merge of this.merges) this.followMerge(merge);
-    return this.merges.length;
+  private connectPartialStores(): void {
+    const size = this.scope.layout.storeSize(this.slot.type);
+    for (let each = this.definitions.first; each; each = each.next)
+      if (each.store && each.store.size < size) each.inputs = [this.need(each.store.op)];
   }
 
-  /** Finds the inputs of the partial stores, and of each merge that they or the loads depend on. */
-  private connect(isPlain: boolean): void {
-    const { scope, slot, definitions } = this;
-    const { ir } = scope;
-    for (const { kind, op } of slot.accesses) if (kind === AccessKind.Load) this.need(op);
-    for (const definition of isPlain ? [] : definitions.stores) {
-      const { size, op } = definition.store!;
-      if (size < scope.layout.storeSize(slot.type)) definition.inputs = [this.need(op)];
-    }
-    for (const merge of this.merges) {
-      const inputs: Definition[] = [];
-      const { carry, block } = merge;
-      if (carry) for (const source of [carry.op, ...exitsOf(ir, carry.op)]) inputs.push(this.need(source));
-      else
-        for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge))
-          inputs.push(this.need(ir.branchOf(edge)));
-      merge.inputs = inputs;
-      if (carry) for (const arg of carry.args) arg.inputs = inputs;
-    }
+  /** Finds the inputs of a merge, which may need further merges. */
+  private connect(merge: Definition): void {
+    const { ir } = this;
+    const { carry, block } = merge;
+    const inputs: Definition[] = [];
+    merge.inputs = inputs;
+    if (carry) {
+      for (const source of [carry.op, ...exitsOf(ir, carry.op)]) inputs.push(this.need(source));
+      for (const arg of carry.args) arg.inputs = inputs;
+    } else
+      for (let edge = ir.firstIncoming(block); edge; edge = ir.nextIncoming(edge))
+        inputs.push(this.need(ir.branchOf(edge)));
   }
 
   private feed({ block, carry, inputs }: Definition): void {
     const values = carry ? [] : this.edits.passedTo(block);
-    for (const input of inputs) values.push(this.valueOf(input));
+    for (let i = 0; i < inputs.length; i++) values.push(this.valueOf(inputs[i]));
     if (carry) this.edits.carry(carry.op, carry.result.value, values);
   }
 
@@ -70,24 +80,25 @@ export class Promotion {
     if (definition.carry) this.openCarry(definition.carry);
     else {
       this.addArg(definition);
-      this.merges.push(definition);
+      this.merges[this.mergeCount++] = definition;
     }
     return definition;
   }
 
   private openCarry({ result, args }: Carry): void {
     for (const arg of args) this.addArg(arg);
-    result.value = this.named(this.scope.ir.createPlaceholder(this.slot.type));
-    this.merges.push(result);
+    result.value = this.named(this.ir.createPlaceholder(this.slot.type));
+    this.merges[this.mergeCount++] = result;
   }
 
   private addArg(definition: Definition): void {
-    definition.value = this.named(this.scope.ir.addArg(definition.block, this.slot.type));
+    definition.value = this.named(this.ir.addArg(definition.block, this.slot.type));
   }
 
   private named(value: Value): Value {
-    const { ir } = this.scope;
-    if (!ir.constant(value)) ir.inheritName(value, ir.result(this.slot.op));
+    const { ir } = this;
+    const pointer = ir.result(this.slot.op);
+    if (ir.names.has(pointer) && !ir.constant(value)) ir.inheritName(value, pointer);
     return value;
   }
 
@@ -100,21 +111,26 @@ export class Promotion {
     return definition.value;
   }
 
-  private write(definition: Definition, freezes: boolean): void {
+  private write(definition: Definition): void {
     const { ir, ops, bytes } = this.scope;
     const { op, offset } = definition.store!;
-    const old = definition.inputs.length ? this.valueOf(definition.inputs[0]) : undefined;
+    let value = ir.operand(op, 0);
+    if (!this.slot.isPlain) {
+      const old = definition.inputs.length ? this.valueOf(definition.inputs[0]) : undefined;
+      ops.build.before(op);
+      if (definition.freezes) value = ops.freeze(value);
+      value = old ? bytes.insert(old, offset, value) : bytes.extract(value, 0, this.slot.type);
+    }
+    definition.value = this.named(value);
+    if (!this.declarations.length) return;
     ops.build.before(op);
-    const stored = freezes ? ops.freeze(ir.operand(op, 0)) : ir.operand(op, 0);
-    definition.value = this.named(old ? bytes.insert(old, offset, stored) : bytes.extract(stored, 0, this.slot.type));
-    this.follow(definition.value);
+    this.follow(value);
   }
 
-  private read({ op, offset, type }: Access): void {
+  private read({ op, offset, type }: Access, value: Value): void {
     const { ir, ops, bytes } = this.scope;
-    const value = this.valueOf(this.definitions.before(op));
-    ops.build.before(op);
-    this.edits.replace(ir.result(op), bytes.extract(value, offset, type!));
+    if (!this.slot.isPlain) ops.build.before(op);
+    this.edits.replace(ir.result(op), this.slot.isPlain ? value : bytes.extract(value, offset, type!));
   }
 
   private followMerge(merge: Definition): void {

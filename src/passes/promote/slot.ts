@@ -1,7 +1,7 @@
 // Finds slots, and follows each one's pointer to everything that is done with it.
 import { Build } from "../../dialects/build.ts";
 import {
-  type Access,
+  Access,
   AccessKind,
   accesses,
   attachSlotModels,
@@ -28,62 +28,104 @@ const MAX_CHOICES_IN_A_ROW = 4;
 /** One function that has slots, and the tools to rewrite it. */
 export interface Scope {
   readonly ir: Ir;
-  readonly func: Op;
+  func: Op;
   readonly layout: DataLayout;
   /** Builds nothing but what is asked for, as upstream does. */
   readonly ops: Vocabulary;
   readonly bytes: Bytes;
   /** Loads that only move bytes on. Unlike a load in the source, they must keep the poison of each byte to itself. */
   readonly transfers: Set<Op>;
+  /** What ops do with a pointer, by their shape and the operand, where those decide it. */
+  readonly roles: (Role | undefined)[];
 }
+
+/** An access, or how far a derived pointer is. */
+type Role = Access | number;
 
 export function forEachScope({ ir, root }: PassContext, visit: (scope: Scope, slotOps: Op[]) => void): void {
   attachSlotModels();
-  const [build, transfers] = [new Build(ir, false), new Set<Op>()];
+  const kinds = ir.kindsThat((def) => slots.of(def) !== undefined);
+  if (!kinds) return;
+  const build = new Build(ir, false);
+  const transfers = new Set<Op>();
+  let scope: Scope | undefined;
   for (const func of functionsIn(ir, root)) {
-    const found = ir.opsOfKind(func, (def) => def.has(Trait.Allocates) && !!slots.of(def));
+    const found = ir.opsAmong(func, kinds, []);
     if (!found.length) continue;
-    const [ops, layout] = [vocabularyFor(ir.def(func), build), dataLayoutOf(ir, func)];
-    visit({ ir, func, layout, ops, bytes: new Bytes(ops, layout), transfers }, found);
+    if (scope && ir.blockOf(func) === ir.blockOf(scope.func) && ir.def(func) === ir.def(scope.func)) scope.func = func;
+    else {
+      const ops = vocabularyFor(ir.def(func), build);
+      const layout = dataLayoutOf(ir, ir.parent(func));
+      scope = { ir, func, layout, ops, bytes: new Bytes(ops, layout), transfers, roles: [] };
+    }
+    visit(scope, found);
   }
+}
+
+const NO_OPS: Op[] = [];
+
+/** Most lists of a slot stay empty, and share one array while they are. */
+function pushed(ops: Op[], op: Op): Op[] {
+  if (ops === NO_OPS) return [op];
+  ops.push(op);
+  return ops;
 }
 
 /** All that is done with a pointer that does not escape. */
 export class Uses {
   readonly accesses: Access[] = [];
-  readonly markers: Op[] = [];
+  markers = NO_OPS;
   /** The ops that derive other pointers from it, each after the one that it derives from. */
-  readonly views: Op[] = [];
-  readonly choices: Op[] = [];
+  views = NO_OPS;
+  choices = NO_OPS;
+  /** A bit for each `AccessKind` among the accesses. */
+  private kinds = 0;
+
+  add(access: Access): void {
+    this.accesses.push(access);
+    this.kinds |= 1 << access.kind;
+  }
+
+  has(kind: AccessKind): boolean {
+    return (this.kinds & (1 << kind)) !== 0;
+  }
 }
 
 export class Slot extends Uses {
+  /** Each access is a load or store of all of it, as its own type. */
+  isPlain = true;
+
   constructor(
     readonly op: Op,
     readonly model: SlotModel,
     readonly type: Type,
-    readonly size: number,
   ) {
     super();
   }
 
-  isWhole(access: Access): boolean {
-    return access.type === this.type && access.offset === 0;
+  get hasBulk(): boolean {
+    return this.has(AccessKind.Fill) || this.has(AccessKind.CopyIn) || this.has(AccessKind.CopyOut);
   }
 }
 
 /** Undefined if the slot must stay as it is: it escapes, or an access is volatile, out of bounds or out of reach. */
-export function traceSlot(scope: Scope, op: Op): Slot | undefined {
+export function traceSlot(scope: Scope, op: Op, isWanted?: (type: Type) => boolean): Slot | undefined {
   const { ir } = scope;
   const model = slots.of(ir.def(op))!;
-  const contents = model.contents(ir, op, scope.layout);
+  const type = model.contents(ir, op);
+  if (!type || (isWanted && !isWanted(type))) return undefined;
   const home = ir.regionOf(ir.blockOf(op));
-  if (!contents || ir.def(ir.ownerOf(home)).has(Trait.Graph | Trait.Unknown)) return undefined;
-  const slot = new Slot(op, model, contents.type, contents.size);
+  if (ir.def(ir.ownerOf(home)).has(Trait.Graph | Trait.Unknown)) return undefined;
+  const slot = new Slot(op, model, type);
   if (!trace(scope, ir.result(op), slot)) return undefined;
-  for (const access of slot.accesses) {
-    const isInBounds = slot.isWhole(access) || (access.offset >= 0 && access.end <= slot.size);
-    if (!isInBounds || (access.atomic && access.offset) || !runsInOrder(ir, access.op, home)) return undefined;
+  let size = -1;
+  for (let i = 0; i < slot.accesses.length; i++) {
+    const access = slot.accesses[i];
+    if (ir.regionOf(ir.blockOf(access.op)) !== home && !runsInOrder(ir, access.op, home)) return undefined;
+    if (access.type === type && access.offset === 0) continue;
+    if (size < 0) size = model.size(ir, op, scope.layout);
+    if (access.offset < 0 || !(access.end <= size) || (access.atomic && access.offset)) return undefined;
+    slot.isPlain = false;
   }
   return slot;
 }
@@ -98,38 +140,49 @@ function runsInOrder(ir: Ir, op: Op, home: Region): boolean {
   return true;
 }
 
-interface Derived {
-  readonly pointer: Value;
-  readonly offset: number;
-  readonly choicesPassed: number;
+function roleOf({ ir, layout, roles }: Scope, op: Op, operand: number): Role | undefined {
+  const key = operand >>> 1 ? 0 : 2 * ir.shapes.of(op) + operand;
+  const known = key < roles.length ? roles[key] : undefined;
+  if (known !== undefined) return known;
+  const model = accesses.of(ir.def(op));
+  const role = model ? model.describe(ir, op, operand, layout) : views.of(ir.def(op))?.(ir, op, layout);
+  if (key > 1 && (model ? model.isByShape : ir.operandCount(op) === 1)) {
+    while (roles.length <= key) roles.push(undefined);
+    roles[key] = role;
+  }
+  return role;
 }
 
+/** Triples of a derived pointer, its offset, and how many choices it has passed. */
+const pending: number[] = [];
+
 /** Adds the uses of `root` to `found`, with offsets from it. False if it escapes. */
-export function trace({ ir, layout }: Scope, root: Value, found: Uses): boolean {
-  const pending: Derived[] = [{ pointer: root, offset: 0, choicesPassed: 0 }];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const { pointer, offset, choicesPassed } = next;
+export function trace(scope: Scope, root: Value, found: Uses): boolean {
+  const { ir } = scope;
+  let height = 0;
+  for (let pointer = root, offset = 0, choicesPassed = 0; ; ) {
     for (let use = ir.firstUse(pointer); use; use = ir.nextUse(use)) {
       const op = ir.user(use);
-      const def = ir.def(op);
-      const access = accesses.of(def)?.describe(ir, op, ir.operandIndex(use), layout);
-      if (access?.kind === AccessKind.Marker) {
-        found.markers.push(op);
-      } else if (access) {
-        access.offset += offset;
-        found.accesses.push(access);
-      } else if (choices.of(def) && choicesPassed < MAX_CHOICES_IN_A_ROW) {
-        found.choices.push(op);
-        pending.push({ pointer: ir.result(op), offset, choicesPassed: choicesPassed + 1 });
-      } else {
-        const step = views.of(def)?.(ir, op, layout);
-        if (step === undefined || !Number.isSafeInteger(offset + step)) return false;
-        found.views.push(op);
-        pending.push({ pointer: ir.result(op), offset: offset + step, choicesPassed });
+      const role = roleOf(scope, op, ir.operandIndex(use));
+      if (typeof role === "object") {
+        if (role.kind === AccessKind.Marker) found.markers = pushed(found.markers, op);
+        else found.add(new Access(op, role.kind, role.offset + offset, role.size, role.type, role.atomic));
+        continue;
       }
+      const isChoice = role === undefined && choices.of(ir.def(op)) && choicesPassed < MAX_CHOICES_IN_A_ROW;
+      const derived = isChoice ? offset : offset + (role ?? Number.NaN);
+      if (!Number.isSafeInteger(derived)) return false;
+      if (isChoice) found.choices = pushed(found.choices, op);
+      else found.views = pushed(found.views, op);
+      pending[height++] = ir.result(op);
+      pending[height++] = derived;
+      pending[height++] = isChoice ? choicesPassed + 1 : choicesPassed;
     }
+    if (!height) return true;
+    choicesPassed = pending[--height];
+    offset = pending[--height];
+    pointer = pending[--height] as Value;
   }
-  return true;
 }
 
 /** The ops that `pointer` is derived from by views and choices; undefined stands for a block's argument. */
@@ -151,12 +204,12 @@ export function advance({ pointer, offset, alignment }: Place, distance: number)
 
 /** Removes the markers and views of a pointer that is going away. */
 export function dropMarkersAndViews({ ir, ops }: Scope, { markers, views }: Uses): void {
-  for (const marker of markers) {
-    if (ir.isErased(marker)) continue;
-    const model = accesses.of(ir.def(marker))!;
-    ops.build.before(marker);
-    if (model.release) model.release(ops, marker);
-    else ir.erase(marker);
+  for (let i = 0; i < markers.length; i++) {
+    if (ir.isErased(markers[i])) continue;
+    const model = accesses.of(ir.def(markers[i]))!;
+    ops.build.before(markers[i]);
+    if (model.release) model.release(ops, markers[i]);
+    else ir.erase(markers[i]);
   }
-  for (const view of views) ir.erase(view);
+  for (let i = 0; i < views.length; i++) ir.erase(views[i]);
 }

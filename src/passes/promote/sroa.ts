@@ -1,6 +1,5 @@
 // Scalar replacement of aggregates, by byte range: however deep the types nest, one run reaches the leaves.
 import { isAggregate } from "../../dialects/llvm/index.ts";
-import { slots } from "../../dialects/slots/index.ts";
 import type { Op } from "../../ir/handles.ts";
 import { definePass } from "../pass.ts";
 import { holdsOneValue } from "./partition.ts";
@@ -8,22 +7,21 @@ import { forEachScope, type Scope, type Slot, traceSlot } from "./slot.ts";
 import { copiesWithin, isOnlyCopied, split, unpackCompounds } from "./split.ts";
 
 function splittable(scope: Scope, op: Op): Slot | undefined {
-  const { ir, layout } = scope;
-  const contents = slots.of(ir.def(op))!.contents(ir, op, layout);
-  const slot = contents && isAggregate(contents.type) ? traceSlot(scope, op) : undefined;
+  const slot = traceSlot(scope, op, isAggregate);
   if (!slot || slot.choices.length || copiesWithin(slot).length) return undefined;
-  return slot.accesses.length && holdsOneValue(layout, slot) ? undefined : slot;
+  return slot.accesses.length && holdsOneValue(scope.layout, slot) ? undefined : slot;
 }
 
 /** Gives how many of the slots it split. */
 function splitAll(scope: Scope, queue: Op[]): number {
-  const putOff = new Set<Op>();
+  let putOff: Set<Op> | undefined;
   let count = 0;
-  for (const op of queue) {
+  for (let i = 0; i < queue.length; i++) {
+    const op = queue[i];
     const slot = splittable(scope, op);
     if (!slot) continue;
-    if (isOnlyCopied(slot) && !putOff.has(op)) {
-      putOff.add(op);
+    if (isOnlyCopied(slot) && !putOff?.has(op)) {
+      putOff = (putOff ?? new Set()).add(op);
       queue.push(op);
     } else if (unpackCompounds(scope, slot)) queue.push(op);
     else if (split(scope, slot)) count++;
