@@ -44,7 +44,27 @@ export class OpStorage {
     data[at + OpField.OperandCount] = operands.length;
     data[at + OpField.Results] = this.valueLimit;
     data[at + OpField.ResultCount] = types.length;
-    for (let i = 0; i < types.length; i++) this.createValue(types[i], op, i);
+    for (let i = 0; i < types.length; i++) this.createValue(types[i].id, op, i);
+    return op;
+  }
+
+  /** An op like `model` but for regions and edges, in no block yet. The operands must have the types of the model's. */
+  copyOp(model: Op, operands: readonly Value[], loc: Loc): Op {
+    const op = this.opLimit++ as Op;
+    const at = op * OpField.Size;
+    if (at + OpField.Size > this.opData.length) this.opData = grown(this.opData, at + OpField.Size);
+    const data = this.opData;
+    const from = model * OpField.Size;
+    const results = data[from + OpField.ResultCount];
+    data[at + OpField.Def] = data[from + OpField.Def];
+    data[at + OpField.Attrs] = data[from + OpField.Attrs];
+    data[at + OpField.Loc] = loc;
+    data[at + OpField.Operands] = this.createUses(op, operands);
+    data[at + OpField.OperandCount] = operands.length;
+    data[at + OpField.Results] = this.valueLimit;
+    data[at + OpField.ResultCount] = results;
+    data[at + OpField.Shape] = data[from + OpField.Shape];
+    for (let i = 0; i < results; i++) this.createValue(this.typeId(this.result(model, i)), op, i);
     return op;
   }
 
@@ -163,14 +183,14 @@ export class OpStorage {
 
   /** A value with no owner. It stands for one that is used before it is defined. */
   createPlaceholder(type: Type): Value {
-    return this.createValue(type, 0, 0);
+    return this.createValue(type.id, 0, 0);
   }
 
-  protected createValue(type: Type, owner: number, position: number): Value {
+  protected createValue(typeId: number, owner: number, position: number): Value {
     const value = this.valueLimit++ as Value;
     const at = value * ValueField.Size;
     if (at + ValueField.Size > this.valueData.length) this.valueData = grown(this.valueData, at + ValueField.Size);
-    this.valueData[at + ValueField.Type] = type.id;
+    this.valueData[at + ValueField.Type] = typeId;
     this.valueData[at + ValueField.Owner] = owner;
     this.valueData[at + ValueField.Position] = position;
     return value;

@@ -201,7 +201,7 @@ export class Storage extends OpStorage {
 
   addArg(block: Block, type: Type): Value {
     const args = this.blockArgs[block];
-    const value = this.createValue(type, -block, args.length);
+    const value = this.createValue(type.id, -block, args.length);
     if (args === NO_VALUES) this.blockArgs[block] = [value];
     else (args as Value[]).push(value);
     this.touch(block);

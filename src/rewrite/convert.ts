@@ -44,8 +44,8 @@ export function convertTypes(ir: Ir, root: Op, conversion: Conversion, build = n
 export class Converter {
   private converted = new Map<Value, Parts>();
   private readonly partTypes = new Map<Type, readonly Type[] | null>();
-  /** The ids of legal types, each in the place that its low bits give. Most values are settled by this alone. */
-  private readonly legalIds = new Int32Array(16).fill(-1);
+  /** The ids of types, inverted if illegal, in the places that their low bits give. This settles most values. */
+  private readonly verdicts = new Int32Array(16).fill(2 ** 30);
   /** Old ops stay until their function is done, so that `lower` can look at what defines an operand. */
   private replaced: Op[] = [];
 
@@ -66,7 +66,7 @@ export class Converter {
     this.converted = new Map();
     this.replaced = [];
     this.regions(owner);
-    for (const op of this.replaced) this.ir.erase(op);
+    for (let i = 0; i < this.replaced.length; i++) this.ir.erase(this.replaced[i]);
     this.converted = converted;
     this.replaced = replaced;
   }
@@ -87,13 +87,14 @@ export class Converter {
       known = this.conversion.parts(type, op) ?? null;
       this.partTypes.set(type, known);
     }
-    if (!known) this.legalIds[type.id & 15] = type.id;
+    this.verdicts[type.id & 15] = known ? ~type.id : type.id;
     return known ?? undefined;
   }
 
   private isLegal(value: Value, op: Op): boolean {
     const id = this.ir.typeId(value);
-    return this.legalIds[id & 15] === id || !this.partsOfType(this.ir.type(value), op);
+    const verdict = this.verdicts[id & 15];
+    return verdict === id || (verdict !== ~id && !this.partsOfType(this.ir.type(value), op));
   }
 
   private outerTypes(type: Type, op: Op): readonly Type[] {
@@ -117,7 +118,7 @@ export class Converter {
   private bind(old: Value, parts: Parts, op: Op): void {
     if (this.isLegal(old, op)) return void this.ir.replaceUses(old, parts[0]);
     this.converted.set(old, parts);
-    for (const part of parts) this.ir.inheritName(part, old);
+    for (let i = 0; i < parts.length; i++) this.ir.inheritName(parts[i], old);
   }
 
   private regions(op: Op): void {
@@ -129,7 +130,7 @@ export class Converter {
     for (const block of keepReachable(ir, region)) {
       const ops = ir.ops(block);
       this.blockArgs(block, owner);
-      for (const op of ops) this.op(op);
+      for (let i = 0; i < ops.length; i++) this.op(ops[i]);
     }
   }
 
@@ -201,7 +202,13 @@ export class Converter {
     const types = ir.types(ir.results(op));
     const outer = types.map((type) => this.outerTypes(type, op));
     const attrs = this.spreadAttrs(op, ir.types(ir.operands(op)), types);
-    const copy = ir.createOp(ir.def(op), this.outgoing(ir.operands(op)), outer.flat(), attrs, ir.loc(op));
+    const copy = ir.createOp(
+      ir.def(op),
+      this.outgoing(ir.operands(op)),
+      concatMap(outer, (each) => each),
+      attrs,
+      ir.loc(op),
+    );
     ir.insert(copy, ir.blockOf(op), op);
     ir.createRegions(copy, ir.regionCount(op));
     for (let i = 0; i < ir.regionCount(op); i++) ir.moveBlocks(ir.region(op, i), ir.region(copy, i));
@@ -215,7 +222,7 @@ export class Converter {
     const { inputs, results } = signatureOf(this.ir, func);
     const isIllegal = (type: Type): unknown => this.partsOfType(type, func);
     if (!inputs.some(isIllegal) && !results.some(isIllegal)) return;
-    const spread = (types: readonly Type[]): Type[] => types.flatMap((type) => this.outerTypes(type, func));
+    const spread = (types: readonly Type[]): Type[] => concatMap(types, (type) => this.outerTypes(type, func));
     this.ir.setAttrs(func, this.spreadAttrs(func, inputs, results));
     setSignature(this.ir, func, spread(inputs), spread(results));
   }

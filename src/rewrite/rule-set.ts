@@ -1,27 +1,67 @@
 // Picks the rules and folds that can apply to an op, by its kind and the kinds of op that define its operands.
 import { mayFoldThrough } from "../ir/fold.ts";
-import type { Op } from "../ir/handles.ts";
+import { type Op, SideTable } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
-import type { OpDef } from "../ir/op-def.ts";
+import { type OpDef, OpInterface } from "../ir/op-def.ts";
 import type { Rule } from "./rules.ts";
 
-/** A node of a decision tree that grows as ops are met. Each level looks at one operand. */
-export interface Choice {
-  readonly rules: readonly Rule[];
-  readonly mayFold: boolean;
-  /** By what defines the next operand; undefined where that can change nothing. */
-  readonly next: Choice[] | undefined;
+/** What operands say about an op. The bit `RuledOut << i` is for rule `i`, if that has a pattern. */
+export enum Verdict {
+  Known = 1,
+  MayFold = 2,
+  RuledOut = 4,
 }
 
-/** The places in `next`. Each kind of op has one from `Op` on. */
-enum Source {
-  Argument,
-  SameAsLast,
-  Op,
+/** Patterns and shallow folds look at no more operands than this. */
+const OPERANDS = 3;
+
+/** The rules for one kind of op. */
+export class Plan {
+  /** The verdict under which nothing can apply. */
+  readonly idle: number;
+  readonly hasPatterns: boolean;
+  private readonly start: number;
+  /** By the kind of op that defines an operand, and its position. */
+  private readonly verdicts = new SideTable<number>();
+
+  constructor(
+    private readonly def: OpDef,
+    readonly rules: readonly Rule[],
+  ) {
+    this.start = Verdict.Known | (mayFoldThrough(def, undefined) ? Verdict.MayFold : 0);
+    this.hasPatterns = rules.some(({ pattern }) => pattern.length);
+    this.idle = rules.every(({ pattern }) => pattern.length)
+      ? Verdict.Known | (Verdict.RuledOut * (2 ** rules.length - 1))
+      : 0;
+  }
+
+  verdictOn(ir: Ir, op: Op): number {
+    let verdict = this.start;
+    for (let i = 0, last = 0, count = ir.operandCount(op); i < count && i < OPERANDS; i++) {
+      const operand = ir.operand(op, i);
+      const definer = ir.definingOp(operand);
+      // In unreachable code an op can use itself.
+      const inner = definer && definer !== op ? ir.def(definer) : undefined;
+      const key = (inner ? inner.id + 1 : 0) * OPERANDS + i;
+      verdict |= this.verdicts.get(key) || this.judge(key, i, inner);
+      if (operand === last) verdict |= Verdict.MayFold;
+      last = operand;
+    }
+    return verdict;
+  }
+
+  private judge(key: number, position: number, inner: OpDef | undefined): number {
+    let verdict = Verdict.Known | (mayFoldThrough(this.def, inner) ? Verdict.MayFold : 0);
+    this.rules.forEach(({ pattern }, i) => {
+      if (pattern[position] && !(inner && pattern[position](inner, this.def))) verdict |= Verdict.RuledOut << i;
+    });
+    this.verdicts.set(key, verdict);
+    return verdict;
+  }
 }
 
 export class RuleSet {
-  private readonly roots: Choice[] = [];
+  private readonly plans = new OpInterface<Plan>();
 
   /** With `twins`, an op is offered to the rules for its twin too. */
   constructor(
@@ -29,36 +69,17 @@ export class RuleSet {
     private readonly twins = false,
   ) {}
 
-  for(ir: Ir, op: Op, def: OpDef): Choice {
-    let choice = this.roots[def.id] ?? this.plant(def);
-    for (let i = 0, last = 0, count = ir.operandCount(op); i < count && choice.next; i++) {
-      const operand = ir.operand(op, i);
-      const definer = ir.definingOp(operand);
-      // In unreachable code an op can use itself.
-      const inner = definer && definer !== op ? ir.def(definer) : undefined;
-      const source = operand === last ? Source.SameAsLast : inner ? Source.Op + inner.id : Source.Argument;
-      choice = choice.next[source] ?? narrow(choice, source, def, i, inner);
-      last = operand;
-    }
-    return choice;
+  for(def: OpDef): Plan {
+    return this.plans.of(def) ?? this.plan(def);
   }
 
-  private plant(def: OpDef): Choice {
+  private plan(def: OpDef): Plan {
     const twin = this.twins ? def.spec.twin : undefined;
-    const rules = this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin)));
-    this.roots[def.id] = choiceOf(def, 0, rules, mayFoldThrough(def, undefined));
-    return this.roots[def.id];
+    const plan = new Plan(
+      def,
+      this.rules.filter(({ ops }) => ops.includes(def) || (twin && ops.includes(twin))),
+    );
+    this.plans.attach(def, plan);
+    return plan;
   }
-}
-
-function choiceOf(def: OpDef, depth: number, rules: readonly Rule[], mayFold: boolean): Choice {
-  const isOpen = ((def.meanings || def.fold) && !mayFold) || rules.some(({ pattern }) => pattern.length > depth);
-  return { rules, mayFold, next: isOpen ? [] : undefined };
-}
-
-function narrow(choice: Choice, source: number, def: OpDef, depth: number, inner: OpDef | undefined): Choice {
-  const rules = choice.rules.filter(({ pattern }) => !pattern[depth] || (inner && pattern[depth](inner, def)));
-  const mayFold = choice.mayFold || (source === Source.SameAsLast && !!def.fold) || mayFoldThrough(def, inner);
-  choice.next![source] = choiceOf(def, depth + 1, rules, mayFold);
-  return choice.next![source];
 }

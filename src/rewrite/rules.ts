@@ -5,7 +5,7 @@ import { fold, foldConstants } from "../ir/fold.ts";
 import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
-import { type Choice, RuleSet } from "./rule-set.ts";
+import { RuleSet, Verdict } from "./rule-set.ts";
 
 export { RuleSet };
 
@@ -57,6 +57,8 @@ export class Rewriter extends Build {
   readonly lostEdges: Block[] = [];
   private readonly worklist: Op[] = [];
   private readonly queued = new SideTable<Op>();
+  /** On the op that `nextToVisit` gave; 0 if it is dead. */
+  private verdict = 0;
 
   constructor(
     ir: Ir,
@@ -64,6 +66,7 @@ export class Rewriter extends Build {
     private readonly options: DriverOptions,
   ) {
     super(ir);
+    this.queued.set(ir.opLimit as Op, 0);
   }
 
   run(root: Op): void {
@@ -75,29 +78,35 @@ export class Rewriter extends Build {
 
   /** Works off what `revisit` has queued, and says whether there was anything. */
   drain(): boolean {
-    const { ir, worklist } = this;
-    const hadWork = worklist.length > 0;
-    for (let op = worklist.pop(); op; op = worklist.pop()) {
-      this.queued.set(op, 0);
-      if (ir.isErased(op)) continue;
-      const choice = isDead(ir, op) ? undefined : this.rules.for(ir, op, ir.def(op));
-      if (choice && !choice.mayFold && !choice.rules.length) continue;
+    const { ir } = this;
+    const hadWork = this.worklist.length > 0;
+    for (let op = this.nextToVisit(); op; op = this.nextToVisit()) {
       const firstNew = ir.opLimit;
-      this.visit(op, choice);
+      this.visit(op, this.verdict);
       for (let made = ir.opLimit - 1; made >= firstNew; made--) this.revisit(made as Op);
     }
     return hadWork;
+  }
+
+  /** Passes over the ops to which nothing can happen, which are most. */
+  private nextToVisit(): Op | undefined {
+    const { ir, worklist } = this;
+    while (worklist.length) {
+      const op = worklist.pop()!;
+      this.queued.set(op, 0);
+      if (ir.isErased(op)) continue;
+      const plan = this.rules.for(ir.def(op));
+      const looks = this.options.fold || plan.hasPatterns;
+      this.verdict = isDead(ir, op) ? 0 : looks ? plan.verdictOn(ir, op) : Verdict.Known;
+      if (!this.verdict || this.verdict !== plan.idle) return op;
+    }
+    return undefined;
   }
 
   revisit(op: Op | undefined): void {
     if (!op || this.queued.get(op)) return;
     this.queued.set(op, 1);
     this.worklist.push(op);
-  }
-
-  /** Empties the list into the queue, so that its first op comes first. */
-  revisitAll(ops: Op[]): void {
-    while (ops.length) this.revisit(ops.pop());
   }
 
   replaceValue(old: Value, replacement: Value): void {
@@ -127,14 +136,14 @@ export class Rewriter extends Build {
       for (const arg of ir.edgeArgs(ir.edge(op, i))) this.revisit(ir.definingOp(arg));
   };
 
-  /** An op without a choice is dead. */
-  private visit(op: Op, choice: Choice | undefined): void {
-    if (!choice) return void this.erase(op);
+  private visit(op: Op, verdict: number): void {
+    if (!verdict) return void this.erase(op);
     const { ir } = this;
-    const { rules } = choice;
+    const { rules } = this.rules.for(ir.def(op));
     const operands = ir.operands(op);
-    if (choice.mayFold && this.options.fold && this.folds(op, operands)) return;
+    if (verdict & Verdict.MayFold && this.options.fold && this.folds(op, operands)) return;
     for (let i = 0; i < rules.length; i++) {
+      if (verdict & (Verdict.RuledOut << i) && rules[i].pattern.length) continue;
       const outcome = rules[i].rewrite(ir, op, this.before(op), ir.definingOp(operands[0] ?? 0)!);
       if (outcome) return void this.apply(rules[i], op, operands, outcome);
     }

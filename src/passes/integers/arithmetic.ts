@@ -28,7 +28,7 @@ function byRecipe(recipe: Recipe): Lowering {
     const a = integers.operand(op, 0);
     const b = count > 1 ? integers.operand(op, 1) : NONE;
     const c = count > 2 ? integers.operand(op, 2) : NONE;
-    const limbs = integers.stencils.run(op, [a, b, c], (operands) =>
+    const limbs = integers.runner.run(op, [a, b, c], (operands) =>
       recipe(integers.words(type), widthOf(type), operands[0], operands[1], operands[2]),
     );
     return [integers.partsOf(limbs, type)];
@@ -45,7 +45,7 @@ function onlyFeedsSum(ir: Ir, op: Op): boolean {
 }
 
 function sum(integers: Integers, op: Op, w: Words, terms: Terms): Limbs {
-  return integers.stencils.run(op, terms, (parts) => {
+  return integers.runner.run(op, terms, (parts) => {
     const term = (i: number): Term => ({ value: parts[2 * i], factor: parts[2 * i + 1] });
     return sumOf(w, tabulate(parts.length / 2, term), parts[0].length);
   });
@@ -123,7 +123,7 @@ function compared(integers: Integers, op: Op, predicate: int.Predicate, a: Limbs
 }
 
 const comparison: Lowering = (integers, op) => [
-  integers.stencils.run(op, [integers.operand(op, 0), integers.operand(op, 1)], (operands) => [
+  integers.runner.run(op, [integers.operand(op, 0), integers.operand(op, 1)], (operands) => [
     compared(integers, op, integers.ir.attrs(op).keyword("predicate") as int.Predicate, operands[0], operands[1]),
   ]),
 ];

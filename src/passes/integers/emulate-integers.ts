@@ -29,8 +29,13 @@ export const emulateIntegers = definePass({
   run({ ir, root }, { target }) {
     const conversion = new TargetIntegers(ir, target);
     const { integers } = conversion;
-    if (mayHoldType(ir, root, (type) => integers.isEmulated(type)) || ir.holds((op) => conversion.also(op)))
-      lowerIntegers(integers, root);
+    let hasWork = mayHoldType(ir, root, (type) => integers.isEmulated(type));
+    if (!hasWork)
+      ir.walkShapes(root, (op) => {
+        hasWork ||= conversion.also(op);
+        return true;
+      });
+    if (hasWork) lowerIntegers(integers, root);
   },
 });
 

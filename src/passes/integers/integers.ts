@@ -16,7 +16,6 @@ import { IrWords, type WordContext } from "./ir-words.ts";
 import type { Machine } from "./machine.ts";
 import { clean, extend, limbCount } from "./recipes/limbs.ts";
 import type { Limbs } from "./recipes/words.ts";
-import { Stencils } from "./stencils.ts";
 
 /** Gives the parts of each of an op's results, or undefined to leave the op to the converter. */
 export type Lowering = (integers: Integers, op: Op) => readonly Parts[] | undefined;
@@ -24,13 +23,22 @@ export type Lowering = (integers: Integers, op: Op) => readonly Parts[] | undefi
 /** The terms of a sum, two entries each: a value, and its factor or no limbs. */
 export type Terms = readonly Limbs[];
 
+/** It may depend on nothing but the op's shape and these limbs. */
+export type Compute = (operands: readonly Limbs[]) => Limbs;
+
+export interface Runner {
+  /** Builds what `compute(operands)` would. */
+  run(op: Op, operands: readonly Limbs[], compute: Compute): Limbs;
+}
+
 export class Integers {
   readonly ir: Ir;
   readonly build: Build;
   readonly known: KnownBits;
   /** Sums and products that are not built yet, because the one addition that uses them can take them in. */
   readonly pendingSums = new Map<Value, Terms>();
-  readonly stencils: Stencils;
+  /** A pass for large modules puts `Stencils` here. A kernel has too few ops to repay them. */
+  runner: Runner = { run: (_, operands, compute) => compute(operands) };
   private readonly context: WordContext;
   private readonly wordsByType = new Map<Type, IrWords>();
 
@@ -41,7 +49,6 @@ export class Integers {
     this.ir = converter.ir;
     this.build = converter.build;
     this.known = new KnownBits(this.ir);
-    this.stencils = new Stencils(this.build, this.known);
     this.context = { machine, known: this.known, helpers: new Helpers(this.ir) };
   }
 

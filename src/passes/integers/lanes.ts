@@ -4,6 +4,7 @@ import * as vector from "../../dialects/vector/index.ts";
 import { scalarAttr } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/handles.ts";
 import { type Type, vectorType, widthOf } from "../../ir/types.ts";
+import { concatMap, tabulate } from "../../support/lists.ts";
 
 /** In row-major order. */
 export function lanesOf(build: Build, value: Value): readonly Value[] {
@@ -25,15 +26,14 @@ export function gather(build: Build, lanes: readonly Value[], type: Type): Value
 /** The first lane of each value, then the second of each, and so on. */
 export function interleave(build: Build, values: readonly Value[]): readonly Value[] {
   const lanes = values.map((value) => lanesOf(build, value));
-  return lanes[0].flatMap((_, lane) => lanes.map((each) => each[lane]));
+  return concatMap(lanes[0], (_, lane) => lanes.map((each) => each[lane]));
 }
 
 /** Deals lanes out in turn to `count` values of `type`. */
 export function deinterleave(build: Build, lanes: readonly Value[], count: number, type: Type): readonly Value[] {
   if (type.kind !== "vector") return lanes;
-  const hand = (first: number): Value[] =>
-    Array.from({ length: type.length }, (_, lane) => lanes[first + lane * count]);
-  return Array.from({ length: count }, (_, first) => gather(build, hand(first), type));
+  const hand = (first: number): Value[] => tabulate(type.length, (lane) => lanes[first + lane * count]);
+  return tabulate(count, (first) => gather(build, hand(first), type));
 }
 
 /** The same bits as lanes of another type, in the order of `vector.bitcast`. */

@@ -4,21 +4,15 @@
 // So those are the key, and a stencil is cut from a run on placeholders of which nothing else can be known.
 import type { KnownBits } from "../../analysis/known-bits.ts";
 import type { Build } from "../../dialects/build.ts";
-import type { Dict } from "../../ir/dict.ts";
 import type { Block, Op, Value } from "../../ir/handles.ts";
-import { type OpDef, Trait } from "../../ir/op-def.ts";
-import type { Type } from "../../ir/types.ts";
+import { Trait } from "../../ir/op-def.ts";
+import { concatMap, tabulate } from "../../support/lists.ts";
 import { SequenceTable } from "../../support/sequence-table.ts";
+import type { Compute, Runner } from "./integers.ts";
 import type { Limbs } from "./recipes/words.ts";
 
-/** It may depend on nothing but the op's shape and these limbs. */
-type Compute = (operands: readonly Limbs[]) => Limbs;
-
 interface Step {
-  readonly def: OpDef;
-  readonly attrs: Dict;
-  readonly types: readonly Type[];
-  readonly shape: number;
+  readonly model: Op;
   /** The slot of each operand, and room for their values. */
   readonly sources: readonly number[];
   readonly operands: Value[];
@@ -34,15 +28,17 @@ interface Stencil {
   readonly steps: readonly Step[];
   /** The slots of the result, and its limbs in the first run, whose known bits hold for every copy. */
   readonly outputs: readonly number[];
-  readonly model: Limbs;
+  readonly limbs: Limbs;
 }
 
+/** A byte of the key holds the place of a limb, and others its counts of bits. */
 const MAX_LIMBS = 64;
+const MAX_BITS = 128;
 /** Cutting a stencil costs about as much as this many plain runs. */
 const PLAIN_RUNS = 2;
 
-export class Stencils {
-  private readonly keys = new SequenceTable(4 * MAX_LIMBS);
+export class Stencils implements Runner {
+  private readonly keys = new SequenceTable(2 * MAX_LIMBS);
   /** For each key: its stencil, or the count of its runs so far. */
   private readonly entries: (Stencil | number)[] = [0];
   /** The limbs of the operands at hand. */
@@ -53,7 +49,6 @@ export class Stencils {
     private readonly known: KnownBits,
   ) {}
 
-  /** Builds what `compute(operands)` would. */
   run(op: Op, operands: readonly Limbs[], compute: Compute): Limbs {
     const key = this.keyOf(op, operands);
     if (!key) return compute(operands);
@@ -83,9 +78,9 @@ export class Stencils {
         let first = 0;
         while (limbs[first] !== limb) first++;
         const constant = ir.constant(limb);
-        key[length++] = constant ? ~constant.id : first;
-        key[length++] = known.activeBits(limb);
-        key[length++] = known.signedBits(limb);
+        const active = known.activeBits(limb);
+        if (active > MAX_BITS) return 0;
+        key[length++] = constant ? ~constant.id : (first << 16) | (active << 8) | known.signedBits(limb);
       }
     }
     return this.keys.number(length);
@@ -104,20 +99,21 @@ export class Stencils {
     const made: Op[] = [];
     for (let op = firstNew; op < ir.opLimit; op++) if (!ir.def(op).has(Trait.Constant)) made.push(op);
     if (made.every((op) => ir.def(op).has(Trait.Pure | Trait.MayTrap))) {
-      const slots = [...blanks, ...made.flatMap((op) => ir.results(op))];
+      const slots = concatMap([blanks, ...made.map((op) => ir.results(op))], (values) => values);
       const firstConstant = slots.length;
-      const slotOf = (value: Value): number => (slots.includes(value) ? slots.indexOf(value) : slots.push(value) - 1);
-      const steps = made.map((op) => ({
-        def: ir.def(op),
-        attrs: ir.attrs(op),
-        types: ir.types(ir.results(op)),
-        shape: ir.shapes.of(op),
-        sources: ir.operands(op).map(slotOf),
-        operands: ir.operands(op),
-      }));
+      const slotsOf = (values: Limbs): number[] =>
+        tabulate(values.length, (i) =>
+          slots.includes(values[i]) ? slots.indexOf(values[i]) : slots.push(values[i]) - 1,
+        );
+      const steps = tabulate(made.length, (i) => {
+        const operands = ir.operands(made[i]);
+        // Copies inherit the shape.
+        ir.shapes.of(made[i]);
+        return { model: made[i], sources: slotsOf(operands), operands };
+      });
       // Known bits are remembered, so ask while they can rest on nothing but the key.
       for (const limb of model) known.signedBits(limb);
-      const outputs = model.map(slotOf);
+      const outputs = slotsOf(model);
       // Any other value is the result of an earlier call, which a helper's next caller shares.
       if (slots.slice(firstConstant).every((value) => ir.constant(value)))
         this.entries[key] = {
@@ -127,7 +123,7 @@ export class Stencils {
           scope: build.constantScope,
           steps,
           outputs,
-          model,
+          limbs: [...model],
         };
     }
     for (let i = 0; i < limbs.length; i++) ir.replaceUses(blanks[i], limbs[i]);
@@ -137,20 +133,19 @@ export class Stencils {
   private stamp(stencil: Stencil): Limbs {
     const { build } = this;
     const { ir, block, next, loc } = build;
-    const { slots, steps, outputs, model } = stencil;
+    const { slots, steps, outputs, limbs } = stencil;
     if (stencil.scope !== build.constantScope) this.remakeConstants(stencil);
     let filled = 0;
     for (; filled < stencil.limbCount; filled++) slots[filled] = this.limbs[filled];
     for (let i = 0; i < steps.length; i++) {
-      const { def, attrs, types, shape, sources, operands: values } = steps[i];
-      for (let k = 0; k < sources.length; k++) values[k] = slots[sources[k]];
-      const op = ir.createOp(def, values, types, attrs, loc);
+      const { model, sources, operands } = steps[i];
+      for (let k = 0; k < sources.length; k++) operands[k] = slots[sources[k]];
+      const op = ir.copyOp(model, operands, loc);
       ir.insert(op, block, next);
-      ir.noteShape(op, shape);
-      for (let k = 0; k < types.length; k++) slots[filled++] = ir.result(op, k);
+      for (let value = ir.result(op); value < ir.valueLimit; value++) slots[filled++] = value;
     }
     const result = new Array<Value>(outputs.length);
-    for (let i = 0; i < outputs.length; i++) result[i] = this.known.assume(slots[outputs[i]], model[i]);
+    for (let i = 0; i < outputs.length; i++) result[i] = this.known.assume(slots[outputs[i]], limbs[i]);
     return result;
   }
 

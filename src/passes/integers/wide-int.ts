@@ -6,6 +6,7 @@ import * as memref from "../../dialects/memref/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import {
@@ -26,6 +27,7 @@ import { deinterleave, gather, interleave, lanesOf, reinterpret } from "./lanes.
 import { lowerIntegers, loweringOf } from "./lower.ts";
 import type { Machine } from "./machine.ts";
 import { limbCount } from "./recipes/limbs.ts";
+import { Stencils } from "./stencils.ts";
 import { WideMemory } from "./wide-memref.ts";
 
 const widestSupported: Option<number> = {
@@ -92,6 +94,7 @@ class WideIntegers implements Conversion, Boundary {
   readonly integers: Integers;
   private readonly inMemory: Order;
   private readonly lowerings: ReadonlyMap<OpDef, Lowering>;
+  private readonly outerTypes = new Map<Type, readonly Type[]>();
   /** The vector that limbs were taken from, so that a value that only passes through costs nothing. */
   private readonly origins = new WeakMap<Parts, Parts>();
 
@@ -103,6 +106,7 @@ class WideIntegers implements Conversion, Boundary {
     const { bigEndian } = dataLayoutOf(ir, root);
     this.inMemory = (pieces) => (bigEndian ? [...pieces].reverse() : pieces);
     this.integers = new Integers(new Converter(ir, this, new Build(ir)), machineFor(size, this.inMemory));
+    this.integers.runner = new Stencils(this.integers.build, this.integers.known);
     const forward: Lowering = ({ converter }, op) => converter.forward(op);
     this.lowerings = new Map([
       ...new WideMemory(this.integers, this).lowerings,
@@ -133,6 +137,10 @@ class WideIntegers implements Conversion, Boundary {
   }
 
   types(type: Type): readonly Type[] {
+    return intern(this.outerTypes, type, this.findTypes);
+  }
+
+  private readonly findTypes = (type: Type): readonly Type[] => {
     const all = (types: readonly Type[]): Type[] => types.flatMap((each) => this.types(each));
     if (type.kind === "memref") return [memRefType(type.shape, this.types(type.element)[0], type.layout, type.space)];
     if (type.kind === "function") return [functionType(all(type.inputs), all(type.results))];
@@ -140,7 +148,7 @@ class WideIntegers implements Conversion, Boundary {
     const w = this.integers.words(type);
     const shape = type.kind === "vector" ? type.shape : [];
     return [vectorType([...shape, limbCount(w, widthOf(type))], scalarOf(w.type))];
-  }
+  };
 
   pack(build: Build, parts: Parts, type: Type): Parts {
     if (!this.integers.isEmulated(type)) return parts;

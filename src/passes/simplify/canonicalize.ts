@@ -36,7 +36,9 @@ export function canonicalizingGrowth([first, ...rest]: readonly Step[]): Step[] 
     firstNew = context.ir.opLimit;
     first.run(context);
   };
-  const end = ({ ir, root }: PassContext): void => simplify(ir, root, ROUNDS, true, firstNew);
+  const end = ({ ir, root }: PassContext): void => {
+    if (ir.opLimit > firstNew) simplify(ir, root, ROUNDS, true, firstNew);
+  };
   return [{ ...first, run: start }, ...rest, { ...step(canonicalize), run: end }];
 }
 
@@ -45,21 +47,23 @@ export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true, firs
   const rewriter = new Rewriter(ir, RULES, { fold: true });
   const pruner = new Pruner(rewriter);
   const scopes = [root];
-  const ops: Op[] = [];
   let branching: Region[];
+  // Last op first, as the rewriter's queue is a stack.
   const gather = (owner: Op): void => {
-    for (const region of ir.regions(owner)) {
+    for (const region of ir.regions(owner).reverse()) {
       const entry = ir.firstBlock(region);
       if (entry && ir.nextBlock(entry)) {
         // Rules may assume that a definition comes before its uses, which holds only in reachable code.
         pruner.removeUnreachable(region);
         branching.push(region);
       }
-      for (let block = entry; block; block = ir.nextBlock(block)) {
-        for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) {
-          const isScope = ir.def(op).has(Trait.Isolated);
-          (isScope ? scopes : ops).push(op);
-          if (!isScope && ir.regionCount(op)) gather(op);
+      for (const block of ir.blocks(region).reverse()) {
+        for (let op = ir.lastOp(block); op; op = ir.previousOp(op)) {
+          if (ir.regionCount(op) && ir.def(op).has(Trait.Isolated)) scopes.push(op);
+          else {
+            if (ir.regionCount(op)) gather(op);
+            rewriter.revisit(op);
+          }
         }
       }
     }
@@ -68,7 +72,6 @@ export function simplify(ir: Ir, root: Op, rounds = ROUNDS, pruning = true, firs
     if (firstNew && scope !== root && !ir.holds((op) => op >= firstNew, scope)) continue;
     branching = [];
     gather(scope);
-    rewriter.revisitAll(ops);
     rewriter.drain();
     for (let round = 0; round < rounds; round++) {
       do pruner.followLostEdges(pruning);

@@ -1,6 +1,6 @@
 // Removes private symbols that no public one reaches.
 import { isPrivate, symbolsNamedBy } from "../../analysis/symbol-uses.ts";
-import type { Op } from "../../ir/handles.ts";
+import { type Op, SideTable } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { definePass } from "../pass.ts";
@@ -20,11 +20,12 @@ export function removeDeadSymbols(ir: Ir, root: Op, mayRemove: (symbol: Op) => b
   // By bare name, across nested tables: a clash only keeps a symbol that could have gone.
   const unreached = new Map<string, Op[]>();
   const reached: Op[] = [];
-  const reach = (op: Op): void => {
+  const reach = (op: Op): true => {
     for (const name of symbolsNamedBy(ir, op)) {
       for (const symbol of unreached.get(name) ?? []) reached.push(symbol);
       unreached.delete(name);
     }
+    return true;
   };
   const isTable = (op: Op): boolean => ir.def(op).has(Trait.SymbolTable);
   if (!isTable(root)) return 0;
@@ -36,10 +37,11 @@ export function removeDeadSymbols(ir: Ir, root: Op, mayRemove: (symbol: Op) => b
     else reached.push(op);
     return isTable(op) ? undefined : "skip";
   });
+  const done = new SideTable<number>();
   reach(root);
   for (let op = reached.pop(); op && unreached.size; op = reached.pop()) {
     reach(op);
-    if (!isTable(op)) ir.walk(op, reach);
+    if (!isTable(op)) ir.walkShapes(op, reach, done);
   }
   let count = 0;
   for (const dead of unreached.values()) {

@@ -33,7 +33,7 @@ const CASES = [
 ];
 const REPEATS = 5;
 
-test.each([24, 64, 72])("ops on i%i that repeat are right, whatever is known of their operands", (width) => {
+test.each([40, 64, 72])("ops on i%i that repeat are right, whatever is known of their operands", (width) => {
   const [T, kinds] = [`i${width}`, operandKinds(width)];
   const operand = hardInteger(width, 32);
   const inputs = samples(fc.tuple(operand, operand, operand), 12);
@@ -43,14 +43,14 @@ test.each([24, 64, 72])("ops on i%i that repeat are right, whatever is known of 
       ([a, b], i) =>
         `func.func @f${i}(%x: ${T}, %y: ${T}, %c: ${T}) -> ${T} {\n${a.make("%a", "%x")}\n${b.make("%b", "%y")}\n${body}\nreturn %r : ${T}\n}`,
     );
-    const ir = transformed(source.join("\n"), "emulate-integers");
+    const ir = transformed(source.join("\n"), "arith-emulate-wide-int");
     for (const [i, [a, b]] of cases.entries()) {
       if (i % REPEATS < 2) continue;
       const call = callable(ir, `f${i}`);
       for (const [x, y, c] of inputs) {
         const wanted = value(a.value(x, x), b.value(y, x), c);
         if (wanted === undefined) continue;
-        const found = join(call(...[x, y, c].flatMap((each) => split(each, width, 32))), 32);
+        const found = join(call(...[x, y, c].map((each) => split(each, width, 32)))[0], 32);
         expect(found, `${name} in @f${i}`).toBe(BigInt.asUintN(width, wanted));
       }
     }
@@ -67,5 +67,5 @@ test("a helper's result is not carried from one function into the next", () => {
       return %p3 : i64
     }`,
   );
-  expect(callable(transformed(source.join("\n"), "emulate-integers"), "g")()).toEqual([243n, 0n]);
+  expect(callable(transformed(source.join("\n"), "arith-emulate-wide-int"), "g")()).toEqual([[243n, 0n]]);
 });
