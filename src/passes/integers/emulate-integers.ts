@@ -7,7 +7,6 @@ import * as nc from "../../dialects/nc/index.ts";
 import { mayHoldType } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import type { OpDef } from "../../ir/op-def.ts";
 import { i1, i32, scalarOf, type Type, widthOf } from "../../ir/types.ts";
 import * as float from "../../numeric/float-ops.ts";
 import * as int from "../../numeric/integer.ts";
@@ -78,7 +77,6 @@ const returnCleaned: Lowering = (integers, op) => {
 
 class TargetIntegers implements Conversion {
   readonly integers: Integers;
-  private readonly lowerings = new Map<OpDef, Lowering>([...KERNEL_OPS, [func.returnOp, returnCleaned]]);
 
   constructor(
     private readonly ir: Ir,
@@ -93,7 +91,7 @@ class TargetIntegers implements Conversion {
 
   lower(op: Op): readonly Parts[] | undefined {
     const def = this.ir.def(op);
-    return (this.lowerings.get(def) ?? loweringOf(def))?.(this.integers, op);
+    return (loweringOf(def) ?? (def === func.returnOp ? returnCleaned : KERNEL_OPS.get(def)))?.(this.integers, op);
   }
 
   /** Picks the ops that an emitter lacks even at a legal width. */

@@ -1,7 +1,7 @@
 // Inlining. It works from the top down, so that time goes with the size of the output, and that size is checked first.
 import { CallGraph } from "../../analysis/call-graph.ts";
 import { isPrivate, symbolsNamedBy } from "../../analysis/symbol-uses.ts";
-import { signatureOf } from "../../ir/functions.ts";
+import { functionsIn, signatureOf } from "../../ir/functions.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
@@ -23,7 +23,9 @@ export const inline = definePass({
     if (options["only-trapping"] && !ir.mayHold(mayStop)) return;
     const tables = ir.def(root).has(Trait.SymbolTable) ? [root] : [];
     ir.walk(root, (op) => (ir.def(op).has(Trait.SymbolTable) ? tables.push(op) : "skip"));
-    for (const table of tables) new Inliner(ir, table, options.all, options["only-trapping"]).run();
+    for (const table of tables) {
+      if (functionsIn(ir, table).length > 1) new Inliner(ir, table, options.all, options["only-trapping"]).run();
+    }
     if (options["default-pipeline"]) simplify(ir, root);
     removeDeadSymbols(ir, root, (symbol) => ir.def(symbol).has(Trait.Function) && !!ir.body(symbol));
   },

@@ -111,3 +111,35 @@ test("canonicalize and cse keep the results of random arithmetic", () => {
   });
   fc.assert(property, { seed: 1, numRuns: 600 });
 });
+
+test("canonicalize keeps the results of random branches on constants", () => {
+  const pick = fc.nat(99);
+  const blocks = fc.array(fc.tuple(pick, pick, pick, pick, pick), { minLength: 2, maxLength: 12 });
+  const property = fc.property(blocks, (chosen) => {
+    const block = ([kind, first, second, passed, tested], i) => {
+      const value = (n) => [`%v${i}`, `%w${i}`, "%one", "%three", "%x"][n % 5];
+      const to = (target, n, fuel = `%fuel${i}`) => `^b${target}(${value(n)}, ${fuel} : i8, i8)`;
+      const onward = (n) => to(i + 1 + (n % Math.min(3, chosen.length - i)), passed + n);
+      const exits = [
+        `cf.br ${onward(first)}`,
+        `%c${i} = arith.cmpi ult, ${value(tested)}, %three : i8\ncf.cond_br %c${i}, ${onward(first)}, ${onward(second)}`,
+        `%c${i} = arith.cmpi ne, %fuel${i}, %one : i8\n%less${i} = arith.subi %fuel${i}, %one : i8
+        cf.cond_br %c${i}, ${to(first % (i + 1), passed, `%less${i}`)}, ${onward(second)}`,
+      ];
+      return `^b${i}(%v${i}: i8, %fuel${i}: i8):\n%w${i} = arith.addi %v${i}, %one : i8\n${exits[[0, 1, 1, 2][kind % 4]]}`;
+    };
+    const text = `func.func @f(%x: i8) -> i8 {
+      %one = arith.constant 1 : i8
+      %three = arith.constant 3 : i8
+      cf.br ^b0(%one, %three : i8, i8)
+      ${chosen.map(block).join("\n")}
+      ^b${chosen.length}(%result: i8, %left: i8):
+      return %result : i8
+    }`;
+    const [before, ...after] = ["", "canonicalize", "canonicalize{max-iterations=1 region-simplify=disabled}"].map(
+      (pipeline) => callable(transformed(text, pipeline), "f"),
+    );
+    for (const f of after) for (const x of [0, 2, 200]) expect(f(x)).toEqual(before(x));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+});
