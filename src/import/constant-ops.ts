@@ -82,6 +82,8 @@ export class ConstantOps {
 
   private create(constant: Constant): Value {
     const { type } = constant;
+    const earlier = constant.form === "scalar" && this.values.get(constant.id);
+    if (earlier) return this.again(earlier, type);
     const attr = constantAttr(constant);
     if (attr) return this.add(llvm.constant, [], type, noAttrs.with("value", attr));
     switch (constant.form) {
@@ -101,6 +103,15 @@ export class ConstantOps {
           type,
         );
     }
+  }
+
+  /** Copies a number that an earlier function has, which spares finding its attributes and shape. */
+  private again(earlier: Value, type: Type): Value {
+    const { ir } = this.constants.p;
+    const original = ir.definingOp(earlier)!;
+    const value = this.add(llvm.constant, [], type, ir.attrs(original));
+    ir.noteShape(this.last!, ir.shapes.of(original));
+    return value;
   }
 
   private assemble(type: Type, parts: readonly Constant[]): Value {

@@ -7,7 +7,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { i64 } from "../../ir/types.ts";
 import type { Parameter } from "../../target/reflection.ts";
 
-const PARAMETERS = "nc.parameters";
+export const PARAMETERS = "nc.parameters";
 /** On a parameter of an exported function: its index in the source, before the pointers left the signature. */
 export const PARAMETER_POSITION = "nc.position";
 
@@ -42,14 +42,25 @@ function decode(record: Dict): Parameter {
   }
 }
 
+/** Turns the buffers that `isWritten` picks by position into ones that the kernel may write. */
+export function recordWrites(ir: Ir, kernel: Op, isWritten: (position: number) => boolean): void {
+  const records = recordsOf(ir, kernel)?.map((record, i) =>
+    record.has("access") && isWritten(i) ? record.with("access", stringAttr("read_write")) : record,
+  );
+  if (records) ir.setAttr(kernel, PARAMETERS, arrayAttr(records));
+}
+
+function recordsOf(ir: Ir, kernel: Op): readonly Dict[] | undefined {
+  return ir.attrs(kernel).find(PARAMETERS, "array")?.elements as readonly Dict[] | undefined;
+}
+
 export function recordParameters(ir: Ir, kernel: Op, parameters: readonly Parameter[]): void {
   ir.setAttr(kernel, PARAMETERS, arrayAttr(parameters.map(encode)));
 }
 
 /** Their names are byte strings. Undefined until `describe-parameters` has run. */
 export function recordedParameters(ir: Ir, kernel: Op): Parameter[] | undefined {
-  const records = ir.attrs(kernel).find(PARAMETERS, "array")?.elements as readonly Dict[] | undefined;
-  return records?.map((record) => intern(decoded, record, () => decode(record)));
+  return recordsOf(ir, kernel)?.map((record) => intern(decoded, record, decode));
 }
 
 /** The uniform buffer follows the others. */

@@ -4,7 +4,6 @@ import { Vocabulary, vocabularyFor } from "../../dialects/vocabulary.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
-import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
 import { type Rewrite, Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
@@ -44,17 +43,23 @@ const COMBINES: readonly Combine[] = [
   selectBit,
 ];
 
+const ROOTS = [...new Set(COMBINES.flatMap(({ roots }) => roots))];
+const byRoot = new Map<OpDef, readonly Combine[]>();
+const findCombines = (def: OpDef): Combine[] =>
+  COMBINES.filter(({ roots }) => roots.includes(def) || roots.includes(def.spec.twin!));
+const startingAt = (def: OpDef): readonly Combine[] => intern(byRoot, def, findCombines);
+
 function ruleList(summary: string): Option<readonly string[]> {
   const list = listOption(summary);
   const names = COMBINES.map(({ name }) => name);
   return { ...list, parse: (text) => list.parse(text).map((name) => choose(names, name)) };
 }
 
-/** Gives what applies these combines inside an op. */
+/** Gives what applies the chosen combines inside an op. */
 function combiner(
   { ir, count }: PassContext,
   { target, isCompiling }: Pick<Site, "target" | "isCompiling">,
-  combines: readonly Combine[],
+  isChosen: (combine: Combine) => boolean,
 ): (root: Op) => void {
   const [known, readable] = [new KnownBits(ir), new ReadableBytes(ir)];
   let func: Op | undefined;
@@ -69,23 +74,26 @@ function combiner(
     func = next;
     if (!isAlike) [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
   };
-  const apply = (combine: Combine, op: Op): ReturnType<Rewrite> => {
+  const applies = (combine: Combine, op: Op): unknown => isChosen(combine) && (combine.suits?.(ir, op) ?? true);
+  const apply = (op: Op): ReturnType<Rewrite> => {
     const owner = ir.enclosing(op, Trait.Function);
-    if (!owner || !suits(ir, op, combine)) return undefined;
+    if (!owner) return undefined;
     if (owner !== func) enter(owner);
-    return combine.rewrite(ir.def(op).dialect === "llvm" ? own : core, op);
+    for (const combine of startingAt(ir.def(op))) {
+      const outcome = applies(combine, op) && combine.rewrite(ir.def(op).dialect === "llvm" ? own : core, op);
+      if (!outcome) continue;
+      count(combine.name);
+      return outcome as ReturnType<Rewrite>;
+    }
+    return undefined;
   };
-  const rules = combines.map((combine) => rule(combine.roots, (_, op) => apply(combine, op), combine.name));
-  const rewriter = new Rewriter(ir, new RuleSet(rules, true), { fired: ({ name }) => count(name!) });
-  const byDef = new Map<OpDef, readonly Combine[]>();
-  const startingAt = (def: OpDef): Combine[] =>
-    combines.filter(({ roots }) => roots.includes(def) || roots.includes(def.spec.twin!));
+  const rewriter = new Rewriter(ir, new RuleSet([rule(ROOTS, (_, op) => apply(op))], true), {});
   return (root) => {
     if (root !== ir.module) return rewriter.run(root);
     // Few ops are roots or dead, and the others need no place in the queue.
     const ops: Op[] = [];
     ir.walkShapes(root, (op) => {
-      const isRoot = intern(byDef, ir.def(op), startingAt).some((combine) => suits(ir, op, combine));
+      const isRoot = startingAt(ir.def(op)).some((combine) => applies(combine, op));
       if (isRoot) ops.push(op);
       return !isRoot;
     });
@@ -97,8 +105,6 @@ function combiner(
     rewriter.drain();
   };
 }
-
-const suits = (ir: Ir, op: Op, combine: Combine): unknown => !combine.suits || combine.suits(ir, op);
 
 export const preLegalizeCombine = definePass({
   name: "pre-legalize-combine",
@@ -114,9 +120,7 @@ export const preLegalizeCombine = definePass({
   run(context, { target, only, disable, "gains-only": gainsOnly }) {
     const isChosen = ({ name, gains }: Combine): boolean =>
       (!only.length || only.includes(name)) && !disable.includes(name) && (!gainsOnly || (gains?.(target) ?? true));
-    const combineIn = context.tables(() =>
-      combiner(context, { target, isCompiling: gainsOnly }, COMBINES.filter(isChosen)),
-    );
+    const combineIn = context.tables(() => combiner(context, { target, isCompiling: gainsOnly }, isChosen));
     combineIn(context.root);
   },
 });

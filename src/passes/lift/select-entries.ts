@@ -19,7 +19,7 @@ import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { CompileError } from "../../support/diagnostic.ts";
 import { suggestion } from "../../support/suggest.ts";
-import { parameterName } from "../memory/parameters.ts";
+import { parameterName, statesNames } from "../memory/parameters.ts";
 import { definePass, listOption, stringOption, targetOption } from "../pass.ts";
 import { keepDeviceCode } from "./device-code.ts";
 
@@ -60,9 +60,10 @@ export const selectEntries = definePass({
 
 /** Emitters and reflection know a parameter by its name, however it is split. */
 function nameParameters(ir: Ir, func: Op): void {
-  const own = signatureOf(ir, func).inputs.map((_, i) => attrsAt(ir, func, "arg_attrs", i));
-  if (own.every((attrs) => attrs.has(nc.PARAMETER_NAME))) return;
-  const dicts = own.map((attrs, i) => attrs.with(nc.PARAMETER_NAME, stringAttr(parameterName(ir, func, i))));
+  if (statesNames(ir, func)) return;
+  const dicts = signatureOf(ir, func).inputs.map((_, i) =>
+    attrsAt(ir, func, "arg_attrs", i).with(nc.PARAMETER_NAME, stringAttr(parameterName(ir, func, i))),
+  );
   ir.setAttr(func, "arg_attrs", attrListOf(dicts));
 }
 
@@ -115,14 +116,14 @@ function separateCalledKernels(ir: Ir, root: Op, symbols: Map<string, Op>): void
     return name;
   };
   const pending = [root];
-  for (const scope of pending) {
-    for (const op of ir.opsWith(scope, Trait.Call)) {
-      const callee = symbols.get(ir.attrs(op).symbol("callee") ?? "");
-      if (!callee || !isKernel(ir, callee) || isDeclaration(ir, callee)) continue;
-      const name = intern(copies, callee, () => plainCopy(callee));
-      ir.setAttrs(op, ir.attrs(op).with("callee", symbolAttr(name)).with("CConv", undefined));
-    }
-  }
+  const redirect = (op: Op): boolean => {
+    const callee = ir.def(op).has(Trait.Call) && symbols.get(ir.attrs(op).symbol("callee") ?? "");
+    if (!callee || !isKernel(ir, callee) || isDeclaration(ir, callee)) return true;
+    const name = intern(copies, callee, plainCopy);
+    ir.setAttrs(op, ir.attrs(op).with("callee", symbolAttr(name)).with("CConv", undefined));
+    return false;
+  };
+  for (const scope of pending) ir.walkShapes(scope, redirect);
 }
 
 function exportedFunction(ir: Ir, name: string, functions: readonly Op[]): Op {

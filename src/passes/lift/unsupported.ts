@@ -4,7 +4,7 @@ import * as gpu from "../../dialects/gpu/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { isDeclaration, signatureOf, symbolName, symbolsOf } from "../../ir/functions.ts";
-import type { Op } from "../../ir/handles.ts";
+import { type Op, SideTable } from "../../ir/handles.ts";
 import { fromByteString } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
@@ -42,6 +42,8 @@ const shown = (symbol: string): string => `'${sourceName(symbol)}'`;
 
 export class Refusals {
   private readonly symbols: ReadonlyMap<string, Op>;
+  /** The shapes of the calls that suit their callees. */
+  private readonly goodCalls = new SideTable<number>();
   private graph: CallGraph | undefined = undefined;
 
   constructor(
@@ -83,6 +85,10 @@ export class Refusals {
     if (name === undefined || !callee || !ir.def(callee).has(Trait.Function)) return NO_POINTERS;
     if (this.isRecursive(callee) && this.isRecursive(ir.enclosing(call, Trait.Function)!))
       return `recursion cannot be compiled, and this call of ${shown(name)} is recursive; write it as a loop`;
+    const shape = ir.notedShape(call);
+    if (this.goodCalls.get(shape)) return undefined;
+    // A fault ends the compilation, so the mark may come first.
+    this.goodCalls.set(shape, shape);
     const fault = isDeclaration(ir, callee) ? this.undefinedFault(callee) : undefined;
     if (fault) return fault;
     const signature = signatureOf(ir, callee);
@@ -101,10 +107,11 @@ export class Refusals {
 
   private undefinedFault(callee: Op): string | undefined {
     const name = symbolName(this.ir, callee);
-    const missing = MISSING.find(([names]) => names.test(sourceName(name)));
+    const plain = sourceName(name);
+    const missing = MISSING.find(([names]) => names.test(plain));
     // With physical addressing, the rest may be linked in later.
     if (missing || this.target.addressing === "physical") return missing?.[1];
-    if (/^((__spirv_ocl_)?printf|puts|putchar)$/.test(sourceName(name)))
+    if (/^((__spirv_ocl_)?printf|puts|putchar)$/.test(plain))
       return `${NO_PRINTING}; '#define printf(...) 0' removes the calls`;
     if (/^(malloc|calloc|realloc|free|_Zn[wa]m)$|__rust_(de)?alloc/.test(name))
       return `${shown(name)} needs a heap, which this target does not have; use an array of fixed size or a buffer`;

@@ -13,9 +13,9 @@ import { Copier, type Source, STRAIGHT_BYTES } from "./copies.ts";
 import { OrderedAccesses, updated } from "./ordered.ts";
 import { isPointer, type Pointers } from "./pointers.ts";
 import { type Root, WORD } from "./roots.ts";
-import { isWholeWords, StoreQueue } from "./stores.ts";
+import { StoreQueue } from "./stores.ts";
 import { WordCodec } from "./values.ts";
-import type { Words } from "./words.ts";
+import { isWholeWords, type Words } from "./words.ts";
 
 export class Accesses {
   private readonly ir: Ir;

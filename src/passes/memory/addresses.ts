@@ -2,7 +2,7 @@
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
 import { type Dict, noAttrs } from "../../ir/dict.ts";
-import type { Op, Value } from "../../ir/handles.ts";
+import type { Op, Use, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i32, type Type, widthOf } from "../../ir/types.ts";
@@ -66,6 +66,7 @@ const SHARING_REACH = 12;
 /** Reuses what it has lately computed in the same block, so that the offsets of neighbours are the same value. */
 export class AddressBuild extends Build {
   private readonly words = new Map<number, Value>();
+  private readonly makeWord = (value: number): Value => this.int(i32, value);
   private readonly anchors = new Map<Value, Anchor>();
   private readonly narrowed = new Map<Value, Value>();
   private readonly inPlace = new Build(this.ir);
@@ -75,24 +76,31 @@ export class AddressBuild extends Build {
   /** Ops are built in order within a block, and this is called before the next. One builder serves one function. */
   leaveBlock(): void {
     this.firstMade = this.ir.opLimit;
-    this.anchors.clear();
+    if (this.anchors.size) this.anchors.clear();
   }
 
   override op(def: OpDef, operands: readonly Value[] = [], types: readonly Type[] = [], attrs: Dict = noAttrs): Op {
+    const made = def.has(Trait.Pure) && types.length === 1 ? this.lately(def, operands, types[0], attrs) : undefined;
+    return made ?? super.op(def, operands, types, attrs);
+  }
+
+  private lately(def: OpDef, operands: readonly Value[], type: Type, attrs: Dict): Op | undefined {
     const { ir } = this;
-    const varying = def.has(Trait.Pure) && types.length === 1 ? operands.find((each) => !ir.constant(each)) : undefined;
-    let use = varying && ir.firstUse(varying);
+    let use: Use | undefined;
+    for (let i = operands.length - 1; i >= 0; i--) if (!ir.constant(operands[i])) use = ir.firstUse(operands[i]);
     for (let searched = 0; use && searched < SHARING_REACH; searched++, use = ir.nextUse(use)) {
       const op = ir.user(use);
       if (op < this.firstMade || ir.def(op) !== def || ir.blockOf(op) !== this.block || ir.attrs(op) !== attrs)
         continue;
-      if (ir.resultType(op) === types[0] && operands.every((each, i) => ir.operand(op, i) === each)) return op;
+      let same = 0;
+      while (same < operands.length && ir.operand(op, same) === operands[same]) same++;
+      if (same === operands.length && ir.resultType(op) === type) return op;
     }
-    return super.op(def, operands, types, attrs);
+    return undefined;
   }
 
   word(value: number): Value {
-    return intern(this.words, value, () => this.int(i32, value));
+    return intern(this.words, value, this.makeWord);
   }
 
   plus(value: Value, addend: number): Value {

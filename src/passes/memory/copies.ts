@@ -6,8 +6,8 @@ import type { Build } from "../../dialects/build.ts";
 import type { Value } from "../../ir/handles.ts";
 import { type Address, type AddressBuild, advanced, mayShareRoot } from "./addresses.ts";
 import { WORD, wordsIn } from "./roots.ts";
-import { isWholeWords, type StoreQueue } from "./stores.ts";
-import { FULL, type Masked, maskOf, type Words } from "./words.ts";
+import type { StoreQueue } from "./stores.ts";
+import { FULL, isWholeWords, type Masked, maskOf, type Words } from "./words.ts";
 
 /** The longest copy that is not a loop. */
 export const STRAIGHT_BYTES = 64;

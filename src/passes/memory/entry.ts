@@ -1,7 +1,7 @@
 // What a function's parameters and workgroup variables need once its accesses are lowered.
 import type { KnownBits } from "../../analysis/known-bits.ts";
 import * as nc from "../../dialects/nc/index.ts";
-import { PARAMETER_POSITION, recordedParameters, recordParameters } from "../../dialects/nc/parameters.ts";
+import { PARAMETER_POSITION, recordWrites } from "../../dialects/nc/parameters.ts";
 import { intAttr } from "../../ir/attributes.ts";
 import { dict } from "../../ir/dict.ts";
 import { attrListOf, attrsAt, isKernel, setSignature, signatureOf } from "../../ir/functions.ts";
@@ -31,11 +31,7 @@ export class Entry {
 
   /** `roots` has the root of each pointer parameter, by position. */
   finish(roots: readonly (Root | undefined)[]): void {
-    const { ir, func } = this;
-    const parameters = recordedParameters(ir, func)?.map((parameter, i) =>
-      parameter.kind === "buffer" && roots[i]!.written ? { ...parameter, access: "read_write" as const } : parameter,
-    );
-    if (parameters) recordParameters(ir, func, parameters);
+    recordWrites(this.ir, this.func, (position) => roots[position]!.written);
     for (const root of roots) {
       if (root?.space === "parameter") root.size = WORD * this.wordsReached(root);
       if (root?.isByValue && this.needsCopy(root)) this.copy(root);

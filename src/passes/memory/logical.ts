@@ -41,7 +41,7 @@ export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   const build = new Builder(ir).atStart(body);
   for (const root of table.all) {
     if (root.space === "private" && root.initial && !root.written) root.space = "constant";
-    if (root.placement || root.isAccessed) declareMemory(build, root);
+    if (root.placement || root.naming) declareMemory(build, root);
   }
 }
 

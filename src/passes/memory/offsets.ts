@@ -55,7 +55,9 @@ function numberIn(ir: Ir, value: Value, signed: boolean): number | undefined {
 /** Moves the constant factors and addends of an index into the offset's own. */
 function addIndex(known: KnownBits, offset: { terms: Term[]; constant: number }, start: Value, stride: number): void {
   const { ir } = known;
-  let [index, scale, signed] = [start, stride, true];
+  let index = start;
+  let scale = stride;
+  let signed = true;
   for (let steps = 0, op = ir.definingOp(index); op && steps < REACH; steps++, op = ir.definingOp(index)) {
     const def = ir.def(op);
     const isWide = widthOf(ir.type(index)) >= OFFSET_BITS;

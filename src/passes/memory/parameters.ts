@@ -4,8 +4,8 @@
 // loaded on entry. So no later pass changes the number of a kernel's parameters.
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as nc from "../../dialects/nc/index.ts";
-import { recordedParameters, recordParameters } from "../../dialects/nc/parameters.ts";
-import { intAttr, typeAttr } from "../../ir/attributes.ts";
+import { PARAMETERS, recordParameters } from "../../dialects/nc/parameters.ts";
+import { type Attr, intAttr, typeAttr } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { alignUp, type DataLayout, dataLayoutOf } from "../../ir/data-layout.ts";
 import { type Dict, dict } from "../../ir/dict.ts";
@@ -31,12 +31,25 @@ export function describeKernels(ir: Ir, root: Op, target: Target): void {
   const legality = legalityOf(target, dataLayoutOf(ir, root));
   const isRefused = (type: Type): boolean =>
     type.kind !== "pointer" && (target.addressing === "logical" || !legality.stores(type));
+  /** The last kernel with each list of parameter attributes, which holds their names. */
+  const described = new Map<Attr | undefined, Op>();
   for (const kernel of functionsIn(ir, root)) {
-    if (!isKernel(ir, kernel) || recordedParameters(ir, kernel)) continue;
+    if (!isKernel(ir, kernel) || ir.attr(kernel, PARAMETERS)) continue;
+    const signature = signatureOf(ir, kernel);
+    const like = described.get(ir.attr(kernel, "arg_attrs"));
+    if (like && signatureOf(ir, like) === signature && ir.parent(like) === ir.parent(kernel)) {
+      ir.setAttr(kernel, PARAMETERS, ir.attr(like, PARAMETERS));
+      continue;
+    }
     const parameters = layOut(ir, kernel, target);
     recordParameters(ir, kernel, parameters);
-    if (signatureOf(ir, kernel).inputs.some(isRefused)) passAsBytes(ir, kernel, parameters, isRefused);
+    if (signature.inputs.some(isRefused)) passAsBytes(ir, kernel, parameters, isRefused);
+    else if (statesNames(ir, kernel)) described.set(ir.attr(kernel, "arg_attrs"), kernel);
   }
+}
+
+export function statesNames(ir: Ir, func: Op): boolean {
+  return signatureOf(ir, func).inputs.every((_, i) => attrsAt(ir, func, "arg_attrs", i).has(nc.PARAMETER_NAME));
 }
 
 export function parameterName(ir: Ir, func: Op, position: number): string {

@@ -81,6 +81,7 @@ export class Pointers {
 
   extendEdge(edge: Edge): void {
     const { ir } = this;
+    if (!ir.edgeArgCount(edge)) return;
     const pointers = ir.args(ir.target(edge)).filter((arg) => isPointer(ir, arg));
     const parts = concatMap(pointers, (arg) => this.carry(ir.edgeArg(edge, ir.position(arg)), arg));
     if (parts.length) ir.setEdgeArgs(edge, [...ir.edgeArgs(edge), ...parts]);

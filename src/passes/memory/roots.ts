@@ -3,7 +3,7 @@ import * as nc from "../../dialects/nc/index.ts";
 import { intAttr, stringAttr, typeAttr, unitAttr } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { denseAttr } from "../../ir/dense.ts";
-import { dict } from "../../ir/dict.ts";
+import { type Dict, dict } from "../../ir/dict.ts";
 import type { Op } from "../../ir/handles.ts";
 import { f32, i32, tensorType } from "../../ir/types.ts";
 
@@ -54,12 +54,14 @@ export class Root {
   /** Tells it from others at run time; 0 until one is needed, and for null. */
   tag = 0;
 
+  /** The attributes of a plain access, once there is one. */
+  naming: Dict | undefined = undefined;
+
   // What its accesses have shown.
   holdsFloats = false;
   holdsBits = false;
   written = false;
   atomic = false;
-  isAccessed = false;
 
   constructor(
     spec: RootSpec,

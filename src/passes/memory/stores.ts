@@ -3,7 +3,7 @@
 // Four byte stores that fill a word become one plain store, where each alone would take two atomics.
 import { type Address, advanced, areNeighbours, mayShareRoot } from "./addresses.ts";
 import { WORD } from "./roots.ts";
-import type { Masked, Words } from "./words.ts";
+import { isWholeWords, type Masked, type Words } from "./words.ts";
 
 /** These bound the work for each access. */
 const MAX_RUNS = 8;
@@ -13,10 +13,6 @@ interface Piece {
   readonly address: Address;
   readonly size: number;
   readonly words: readonly Masked[];
-}
-
-export function isWholeWords({ unit, constant }: Address, size: number): boolean {
-  return unit === WORD && constant % WORD === 0 && size % WORD === 0;
 }
 
 export class StoreQueue {
@@ -37,6 +33,7 @@ export class StoreQueue {
 
   /** Writes what an access to these bytes might see or overwrite. */
   flushTouching(address: Address, size: number): void {
+    if (!this.runs.length) return;
     const overlaps = ({ address: { constant }, size: length }: Piece): boolean =>
       constant < address.constant + size && address.constant < constant + length;
     this.flushWhere((run) =>

@@ -6,7 +6,6 @@ import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { NULL_PAGE } from "./encoding.ts";
@@ -88,16 +87,19 @@ export class Trace {
   }
 
   of(pointer: Value | Root): Facts {
-    return intern(this.nodes, pointer, () => {
-      const facts = new Facts();
-      if (typeof pointer === "number") {
-        if (this.ir.type(pointer).kind !== "pointer") this.integers.push(pointer);
-      } else {
-        const { pointees } = pointer;
-        this.merge(facts, [...new Set(pointees)], pointees.length ? 1 : WORD, isForeign(pointer) ? pointer : undefined);
-      }
-      return facts;
-    });
+    return this.nodes.get(pointer) ?? this.add(pointer);
+  }
+
+  private add(pointer: Value | Root): Facts {
+    const facts = new Facts();
+    this.nodes.set(pointer, facts);
+    if (typeof pointer === "number") {
+      if (this.ir.type(pointer).kind !== "pointer") this.integers.push(pointer);
+    } else {
+      const { pointees } = pointer;
+      this.merge(facts, [...new Set(pointees)], pointees.length ? 1 : WORD, isForeign(pointer) ? pointer : undefined);
+    }
+    return facts;
   }
 
   /** Read afresh each time, since lowering replaces the loads that indices come from. */
@@ -106,16 +108,29 @@ export class Trace {
   }
 
   private visit(op: Op): void {
-    const { ir, table } = this;
+    const { ir } = this;
     for (let i = ir.edgeCount(op) - 1; i >= 0; i--) {
       const edge = ir.edge(op, i);
-      for (const [position, arg] of ir.args(ir.target(edge)).entries()) {
-        if (ir.type(arg).kind === "pointer") this.flow(this.of(ir.edgeArg(edge, position)), this.of(arg));
+      for (const arg of ir.args(ir.target(edge))) {
+        if (ir.type(arg).kind === "pointer") this.flow(this.of(ir.edgeArg(edge, ir.position(arg))), this.of(arg));
       }
     }
     const def = ir.def(op);
     if (ACCESSES.includes(def)) this.accesses.push(op);
-    if (ir.resultCount(op) !== 1 || ir.resultType(op).kind !== "pointer") return;
+    if (ir.resultCount(op) === 1 && ir.resultType(op).kind === "pointer") this.visitPointer(op);
+  }
+
+  /** In the common case the strides settle it, and the indices need no look. */
+  private unitOfStep(gep: Op): number {
+    const { terms, offset } = llvm.gepDisplacement(this.ir, gep, this.layout);
+    if (offset % WORD === 0 && terms.every(({ stride }) => stride % WORD === 0)) return WORD;
+    const exact = this.offsetOf(gep);
+    return Math.min(unitOf(exact.constant), ...exact.terms.map((term) => unitOf(term.scale)));
+  }
+
+  private visitPointer(op: Op): void {
+    const { ir, table } = this;
+    const def = ir.def(op);
     const result = ir.result(op);
     const from = (operand: number, unit = WORD): void =>
       this.flow(this.of(ir.operand(op, operand)), this.of(result), unit);
@@ -126,10 +141,8 @@ export class Trace {
         return void this.seed(result, table.ofGlobal(ir.attrs(op).symbol("global_name")!, op));
       case llvm.zero:
         return void this.seed(result, table.null);
-      case llvm.getelementptr: {
-        const offset = this.offsetOf(op);
-        return void from(0, Math.min(unitOf(offset.constant), ...offset.terms.map((term) => unitOf(term.scale))));
-      }
+      case llvm.getelementptr:
+        return void from(0, this.unitOfStep(op));
       case llvm.addrspacecast:
       case llvm.bitcast:
       case llvm.freeze:

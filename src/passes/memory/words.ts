@@ -36,13 +36,23 @@ export interface Place {
   readonly most: number;
 }
 
+export function isWholeWords({ unit, constant }: Address, size: number): boolean {
+  return unit === WORD && constant % WORD === 0 && size % WORD === 0;
+}
+
+/** The root of an access that needs no shift and no choice, as most do. */
+function soleRoot(address: Address, size: number): Root | undefined {
+  const { roots } = address;
+  return roots.length === 1 && roots[0].space !== "null" && isWholeWords(address, size) ? roots[0] : undefined;
+}
+
 export type AtomicKind = Parameters<typeof nc.atomicKind.of>[0];
 
 export class Words {
   /** Where this function accesses each root. */
   readonly indices = new Map<Root, { readonly index: Value; readonly block: Block }[]>();
   /** The words loaded in each block since their root was last written, so that neighbouring bytes share a load. */
-  private readonly loaded = new Map<Root, Map<string, Value>>();
+  private readonly loaded = new Map<Root, Map<Value, Value>>();
 
   constructor(
     readonly build: AddressBuild,
@@ -50,7 +60,7 @@ export class Words {
   ) {}
 
   forgetLoads(): void {
-    this.loaded.clear();
+    if (this.loaded.size) this.loaded.clear();
   }
 
   place(address: Address): Place {
@@ -66,6 +76,16 @@ export class Words {
 
   /** The bytes of the last word that lie past `size` are arbitrary. */
   read(address: Address, size: number): Value[] {
+    const root = soleRoot(address, size);
+    if (root) return this.wordIndices(address, size).map((index) => this.load(root, index));
+    return this.readShifted(address, size);
+  }
+
+  private wordIndices(address: Address, size: number): Value[] {
+    return tabulate(size / WORD, (i) => this.build.count(advanced(address, i * WORD), WORD));
+  }
+
+  private readShifted(address: Address, size: number): Value[] {
     const { index, shift, least, most } = this.place(address);
     const indices = tabulate(wordsIn(least + size), (i) => this.nthWord(address, index, i));
     // Whether the bytes reach one more word depends on the offset. If they do not, this names the last again.
@@ -81,6 +101,13 @@ export class Words {
 
   /** Unless they are whole aligned words, the bits must not be poison. */
   write(address: Address, words: readonly Masked[]): void {
+    const root = words.every(({ mask }) => mask === FULL) && soleRoot(address, WORD);
+    if (!root) return void this.writeShifted(address, words);
+    const indices = this.wordIndices(address, words.length * WORD);
+    for (let i = 0; i < words.length; i++) this.store(root, indices[i], words[i].bits);
+  }
+
+  private writeShifted(address: Address, words: readonly Masked[]): void {
     const { build } = this;
     const { index, shift, least, most } = this.place(address);
     const none: Masked = { bits: build.word(0), mask: 0 };
@@ -194,13 +221,13 @@ export class Words {
     if (root.space === "constant" && typeof at === "number" && at < wordsIn(root.size!)) {
       return build.word(root.initial![root.initial!.length > 1 ? at : 0]);
     }
-    const load = (): Value => {
-      const attrs = this.naming(root, index).with("volatile_", isVolatile ? unitAttr : undefined);
-      return build.bitcast(build.value(nc.load, [index], root.element, attrs), i32);
-    };
-    if (isVolatile) return load();
-    const loaded = intern(this.loaded, root, () => new Map<string, Value>());
-    return intern(loaded, `${build.block} ${index}`, load);
+    const loaded = isVolatile ? undefined : intern(this.loaded, root, () => new Map<Value, Value>());
+    const earlier = loaded?.get(index);
+    if (earlier && build.ir.definingBlock(earlier) === build.block) return earlier;
+    const attrs = this.naming(root, index).with("volatile_", isVolatile ? unitAttr : undefined);
+    const word = build.bitcast(build.value(nc.load, [index], root.element, attrs), i32);
+    loaded?.set(index, word);
+    return word;
   }
 
   store(root: Root, index: Value, word: Value, isVolatile = false): void {
@@ -222,8 +249,8 @@ export class Words {
   }
 
   private naming(root: Root, index: Value): Dict {
-    root.isAccessed = true;
     intern(this.indices, root, () => []).push({ index, block: this.build.block });
-    return noAttrs.with("memory", symbolAttr(root.symbol));
+    root.naming ??= noAttrs.with("memory", symbolAttr(root.symbol));
+    return root.naming;
   }
 }
