@@ -167,7 +167,7 @@ export class Ir extends Storage {
     }
   }
 
-  /** As `walk`, but once `visit` answers true for an op, it is spared the later ops of that shape. */
+  /** As `walk`, but once `visit` answers true for an op, it is spared the later ops of that shape that hold no others. */
   walkShapes(root: Op, visit: (op: Op) => boolean, done = new SideTable<number>()): void {
     for (let i = 0, count = this.regionCount(root); i < count; i++) {
       for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
@@ -175,7 +175,7 @@ export class Ir extends Storage {
           const next = this.nextOp(op);
           const shape = this.notedShape(op);
           if (!done.get(shape)) {
-            if (visit(op) && shape) done.set(shape, 1);
+            if (visit(op) && shape && !this.regionCount(op)) done.set(shape, 1);
             if (this.regionCount(op)) this.walkShapes(op, visit, done);
           }
           op = next;

@@ -21,3 +21,11 @@ test.each([
   edit(ir, ir.ops(entry)[1], ir.args(entry)[0]);
   expect(() => verify(ir)).toThrow(/:3:6: error: 'arith.add[if]' op/);
 });
+
+test("a walk by shapes enters each of two functions that are alike", () => {
+  const twin = (name, op) => `func.func @${name}(%a: i32) {\n %b = arith.${op} %a, %a : i32\n return\n}`;
+  const ir = parse(`${twin("f", "addi")}\n${twin("g", "muli")}`);
+  const met = [];
+  ir.walkShapes(ir.module, (op) => met.push(ir.def(op).name) > 0);
+  expect(met).toEqual(["func.func", "arith.addi", "func.return", "func.func", "arith.muli"]);
+});
