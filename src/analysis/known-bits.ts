@@ -6,14 +6,10 @@ import { type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
 import { scalarOf, widthOf } from "../ir/types.ts";
 import * as int from "../numeric/integer.ts";
-import { type Bits, type Meaning, toSigned } from "../numeric/meaning.ts";
+import { type Bits, bitLength, type Meaning, toSigned } from "../numeric/meaning.ts";
 
 /** How far a question follows operands that have no answer yet. */
 const MAX_DEPTH = 12;
-
-export function bitLength(bits: Bits): number {
-  return typeof bits === "number" ? 32 - Math.clz32(bits) : bits ? bits.toString(2).length : 0;
-}
 
 /** Make one for each pass: it remembers its answers in tables the size of the module. */
 export class KnownBits {
@@ -48,12 +44,6 @@ export class KnownBits {
     this.active.copy(value, model);
     this.signed.copy(value, model);
     return value;
-  }
-
-  /** A mask of the bits that may be set. */
-  possibleOnes(value: Value): bigint {
-    const [low, high] = [this.trailingZeros(value), this.activeBits(value)];
-    return BigInt(this.ir.constantBits(value) ?? (high > low ? (1n << BigInt(high)) - (1n << BigInt(low)) : 0n));
   }
 
   /** Applies a rule to the op that defines a value, unless the question has gone too deep. */

@@ -1,5 +1,6 @@
 // IEEE 754's operations on exact values, before rounding.
-import { bitLength, type Exact, finite, fromInteger, infinity, NAN, quantize, type Rounding } from "./float.ts";
+import { type Exact, finite, fromInteger, infinity, NAN, quantize, type Rounding } from "./float.ts";
+import { bitLength } from "./meaning.ts";
 
 /** Quotients and roots get this many bits, which is more than any format rounds to, and a last bit for "inexact". */
 const PRECISION = 120;

@@ -127,11 +127,13 @@ export const copySign = signing(
 
 /** Squares and multiplies, rounding each step, as LLVM's powi does. */
 export const powInteger: Meaning = (signature) => {
-  const [times, over] = [mul(signature), div(signature)];
+  const times = mul(signature);
+  const over = div(signature);
   const one = fromNumber(formatOf(signature), 1);
   return (a, b) => {
     const exponent = BigInt(toSigned(b, signature.operands[1].width));
-    let [result, square] = [one, a];
+    let result = one;
+    let square = a;
     for (let rest = exponent < 0n ? -exponent : exponent; rest; rest >>= 1n) {
       if (rest & 1n) result = times(result, square, 0)!;
       square = times(square, square, 0)!;
@@ -192,7 +194,9 @@ export const isNormal = classify(
 
 /** Between formats. A NaN keeps its sign and the top of its payload, and is made quiet unless widening is a shift. */
 export const convert: Meaning = (signature) => {
-  const [from, to, rounding] = [formatOf(signature), signature.result.format!, roundingOf(signature)];
+  const from = formatOf(signature);
+  const to = signature.result.format!;
+  const rounding = roundingOf(signature);
   if (isShortened(to, from)) return (a) => toBits(BigInt(a) << BigInt(to.width - from.width), to.width);
   const slow = (a: Bits): Bits => encode(to, decode(from, a), rounding);
   if (rounding !== "to_nearest_even" || (from !== F32 && from !== F64)) return slow;
@@ -232,7 +236,8 @@ function floatToInteger(signed: boolean): Meaning {
     const low = signed ? -(1n << BigInt(width - 1)) : 0n;
     const high = low + (1n << BigInt(width));
     if (width <= 32 && holds(F64, format)) {
-      const [least, bound] = [Number(low), Number(high)];
+      const least = Number(low);
+      const bound = Number(high);
       return (a) => {
         const value = Math.trunc(toNumber(format, a));
         return value >= least && value < bound ? toBits(value, width) : undefined;

@@ -1,8 +1,8 @@
 // Floats as MLIR prints them.
-import { bitLength, decode, type Exact, encode, finite, fromNumber } from "./float.ts";
+import { decode, type Exact, encode, finite, fromNumber } from "./float.ts";
 import { divide } from "./float-exact.ts";
 import type { FloatFormat } from "./float-format.ts";
-import type { Bits } from "./meaning.ts";
+import { type Bits, bitLength } from "./meaning.ts";
 
 /** digits × 10^exponent. */
 interface Decimal {

@@ -9,7 +9,7 @@ import {
   minExponent,
   signMask,
 } from "./float-format.ts";
-import { type Bits, toBits } from "./meaning.ts";
+import { type Bits, bitLength, toBits } from "./meaning.ts";
 
 export const ROUNDINGS = ["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"] as const;
 export type Rounding = (typeof ROUNDINGS)[number];
@@ -31,12 +31,6 @@ export const NAN: Exact = { kind: "nan", negative: false, significand: 0n, expon
 
 export const fromInteger = (value: bigint, exponent = 0): Exact =>
   finite(value < 0n, value < 0n ? -value : value, exponent);
-
-export function bitLength(value: bigint): number {
-  if (value <= 0xffffffffn) return 32 - Math.clz32(Number(value));
-  const digits = value.toString(16);
-  return 4 * digits.length + 28 - Math.clz32(Number.parseInt(digits[0], 16));
-}
 
 export function decode(format: FloatFormat, bits: Bits): Exact {
   const { fractionBits, specials } = format;

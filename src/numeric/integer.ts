@@ -1,5 +1,5 @@
 // The meanings of integer ops, at any width.
-import { type Bits, type Evaluate, type Meaning, toBits, toSigned } from "./meaning.ts";
+import { type Bits, bitLength, type Evaluate, type Meaning, toBits, toSigned } from "./meaning.ts";
 
 type Wide = (a: bigint, b: bigint, width: bigint, c: bigint) => bigint | undefined;
 type Narrow = (a: number, b: number, width: number) => number | undefined;
@@ -12,9 +12,11 @@ function arithmetic(reading: "signed" | "unsigned", wide: Wide, narrow?: Narrow)
   const signed = reading === "signed";
   return ({ operands: [{ width }], result }) => {
     if (narrow && width <= 32 && result.width <= 32) {
-      const [spare, resultSpare] = [32 - width, 32 - result.width];
+      const spare = 32 - width;
+      const resultSpare = 32 - result.width;
       return (a, b) => {
-        const [x, y] = [a as number, b as number];
+        const x = a as number;
+        const y = b as number;
         const value = signed ? narrow((x << spare) >> spare, (y << spare) >> spare, width) : narrow(x, y, width);
         return value === undefined ? undefined : (value << resultSpare) >>> resultSpare;
       };
@@ -47,7 +49,8 @@ function overflows(reading: "signed" | "unsigned", wide: Wide, narrow?: Narrow):
     const { width } = signature.result;
     const low = reading === "signed" ? -(1n << BigInt(width - 1)) : 0n;
     const high = low + (1n << BigInt(width));
-    const [narrowLow, narrowHigh] = [Number(low), Number(high)];
+    const narrowLow = Number(low);
+    const narrowHigh = Number(high);
     return arithmetic(
       reading,
       (a, b, size, c) => {
@@ -71,7 +74,6 @@ function wrapping(wide: Wide, exact: Narrow, wrapped: Narrow = exact): Meaning {
 
 const identity = <T>(a: T): T => a;
 const bit = (condition: boolean): bigint => (condition ? 1n : 0n);
-const bitLength = (a: bigint): bigint => (a ? BigInt(a.toString(2).length) : 0n);
 const clamp = (a: bigint, low: bigint, high: bigint): bigint => (a < low ? low : a > high ? high : a);
 const floorQuotient = (a: bigint, b: bigint): bigint => a / b - bit(a % b !== 0n && a < 0n !== b < 0n);
 const isZero = unsigned((a) => bit(!a));
@@ -192,14 +194,14 @@ export const abs = flagged(
 );
 export const leadingZeros = flagged(
   unsigned(
-    (a, _, width) => width - bitLength(a),
+    (a, _, width) => width - BigInt(bitLength(a)),
     (a, _, width) => Math.clz32(a) - 32 + width,
   ),
   { is_zero_poison: isZero },
 );
 export const trailingZeros = flagged(
   unsigned(
-    (a, _, width) => (a ? bitLength(a & -a) - 1n : width),
+    (a, _, width) => (a ? BigInt(bitLength(a & -a) - 1) : width),
     (a, _, width) => (a ? 31 - Math.clz32(a & -a) : width),
   ),
   { is_zero_poison: isZero },

@@ -33,6 +33,12 @@ export function toSigned(bits: Bits, width: number): number | bigint {
   return typeof bits === "number" ? (bits << (32 - width)) >> (32 - width) : BigInt.asIntN(width, bits);
 }
 
+export function bitLength(bits: Bits): number {
+  if (bits <= 0xffffffff) return 32 - Math.clz32(Number(bits));
+  const digits = bits.toString(16);
+  return 4 * digits.length + 28 - Math.clz32(Number.parseInt(digits[0], 16));
+}
+
 /** The low `size` bytes, least significant first. Shifting a bigint for each would take quadratic time. */
 export function bytesOf(bits: Bits, size: number): Uint8Array {
   const bytes = new Uint8Array(size);

@@ -89,7 +89,8 @@ export function cast(name: string, { from, to, compatible, ...member }: Cast): O
     operands: { in: from },
     results: { out: to },
     verify(ir, op) {
-      const [source, result] = [ir.operandType(op, 0), ir.resultType(op)];
+      const source = ir.operandType(op, 0);
+      const result = ir.resultType(op);
       return !compatible || compatible(source, result)
         ? undefined
         : `operand type '${source}' and result type '${result}' are cast incompatible`;

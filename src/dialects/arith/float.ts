@@ -1,6 +1,7 @@
 // arith's float ops and casts. Their folds keep every rounding, whatever `fastmath` allows.
 import { boolShapedAs, enumAttr, fixedIntegerLike, floatLike, optionalAttr, sameAs } from "../../ir/constraints.ts";
 import { Enumeration } from "../../ir/dialect-attributes.ts";
+import { shallow } from "../../ir/fold.ts";
 import { type Fold, type OpDef, Trait } from "../../ir/op-def.ts";
 import { i32, i64, scalarOf, type Type } from "../../ir/types.ts";
 import { ROUNDINGS, toNumber } from "../../numeric/float.ts";
@@ -27,7 +28,7 @@ const floatBinary = (name: string, member: Member): OpDef =>
 
 // x op neutral  =>  x
 function neutral(number: number, commutes: boolean): Fold {
-  return (ir, operands, type) => {
+  return shallow((ir, operands, type) => {
     const scalar = scalarOf(type);
     if (scalar.kind !== "float" || scalar.width > 64) return undefined;
     for (let side = 1; side >= (commutes ? 0 : 1); side--) {
@@ -35,15 +36,17 @@ function neutral(number: number, commutes: boolean): Fold {
       if (bits !== undefined && Object.is(toNumber(scalar.format, bits), number)) return operands[1 - side];
     }
     return undefined;
-  };
+  });
 }
 
 // -(-x)  =>  x,  and narrowing x back to the type that it was widened from
 function undoes(meaning: Meaning): Fold {
-  return (ir, [value], type) => {
+  return (ir, operands, type) => {
+    const value = operands[0];
     const inner = ir.definingOp(value);
     if (!inner || ir.def(inner).meanings?.[0] !== meaning || ir.operandType(inner, 0) !== type) return undefined;
-    const [source, middle] = [scalarOf(type), scalarOf(ir.type(value))];
+    const source = scalarOf(type);
+    const middle = scalarOf(ir.type(value));
     const isExact = source.kind === "float" && middle.kind === "float" && holds(middle.format, source.format);
     return isExact ? ir.operand(inner, 0) : undefined;
   };

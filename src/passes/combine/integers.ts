@@ -1,6 +1,5 @@
 // Integer work that can be done at a smaller width, or with no compare or select.
 
-import { bitLength } from "../../analysis/known-bits.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as gpu from "../../dialects/gpu/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
@@ -9,6 +8,7 @@ import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i1, scalarOf, widthOf, withScalar } from "../../ir/types.ts";
+import { bitLength } from "../../numeric/meaning.ts";
 import { type Combine, integerOf, is, match, type Site, shiftOf } from "./site.ts";
 
 const LANE_ID_FUNCTIONS = ["_Z22get_sub_group_local_idv", "llvm.pisa.lane.id"];

@@ -1,5 +1,6 @@
 // Lowers the ops that compute on integers, by calling their recipes.
 
+import { combiningOp } from "../../dialects/combining.ts";
 import { denseAttr } from "../../ir/dense.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -99,7 +100,8 @@ function product(integers: Integers, op: Op): Terms {
 function extendedProduct(isSigned: boolean): Lowering {
   return (integers, op) => {
     const type = integers.ir.resultType(op);
-    const [a, b] = [integers.operand(op, 0), integers.operand(op, 1)];
+    const a = integers.operand(op, 0);
+    const b = integers.operand(op, 1);
     return multiplyExtended(integers.words(type), a, b, widthOf(type), isSigned).map((half) =>
       integers.partsOf(half, type),
     );
@@ -162,7 +164,8 @@ export const ARITHMETIC: ReadonlyMap<Meaning, Lowering> = new Map([
 ]);
 
 export const lowerConstant: Lowering = (integers, op) => {
-  const [attr, type] = [integers.ir.attr(op, "value")!, integers.ir.resultType(op)];
+  const attr = integers.ir.attr(op, "value")!;
+  const type = integers.ir.resultType(op);
   if ((attr.kind !== "int" && attr.kind !== "dense") || widthOf(attr.type) !== widthOf(type)) return undefined;
   const w = integers.words(type);
   const count = limbCount(w, widthOf(type));
@@ -174,22 +177,10 @@ export const lowerConstant: Lowering = (integers, op) => {
   return [tabulate(count, (i) => limb(i))];
 };
 
-const REDUCTIONS: Readonly<Record<string, Meaning>> = {
-  add: int.add,
-  mul: int.mul,
-  and: int.and,
-  or: int.or,
-  xor: int.xor,
-  minui: int.minU,
-  minsi: int.minS,
-  maxui: int.maxU,
-  maxsi: int.maxS,
-};
-
 export const lowerReduction: Lowering = (integers, op) => {
   const { ir, build } = integers;
   const type = ir.resultType(op);
-  const recipe = RECIPES.get(REDUCTIONS[ir.attrs(op).keyword("kind")!])!;
+  const recipe = RECIPES.get(meaningOf(combiningOp(ir.attrs(op).keyword("kind")!, type)!)!)!;
   const limbs = integers.operand(op, 0).map((limb) => lanesOf(build, limb));
   const lanes: Limbs[] = limbs[0].map((_, lane) => limbs.map((limb) => limb[lane]));
   if (ir.operandCount(op) > 1) lanes.push(integers.operand(op, 1));

@@ -24,7 +24,8 @@ const indexCastFor = (isSigned: boolean): OpDef => (isSigned ? arith.indexCast :
 
 function fromIndex(integers: Integers, op: Op, isSigned: boolean): Limbs {
   const { ir, build } = integers;
-  const [value, w] = [ir.operand(op, 0), integers.words(ir.resultType(op))];
+  const value = ir.operand(op, 0);
+  const w = integers.words(ir.resultType(op));
   const count = limbCount(w, widthOf(ir.resultType(op)));
   const limbs = tabulate(Math.min(count, limbCount(w, dataLayoutOf(ir, op).indexWidth)), (i) => {
     const shifted = i ? build.binary(isSigned ? arith.shrsi : arith.shrui, value, BigInt(i * w.size)) : value;
@@ -48,7 +49,8 @@ function toIndex(integers: Integers, op: Op, isSigned: boolean): Value {
 
 function resizing(isSigned: boolean): Lowering {
   return (integers, op) => {
-    const [from, to] = [integers.ir.operandType(op, 0), integers.ir.resultType(op)];
+    const from = integers.ir.operandType(op, 0);
+    const to = integers.ir.resultType(op);
     if (to.kind === "memref") return undefined;
     if (scalarOf(from).kind === "index") return [fromIndex(integers, op, isSigned)];
     return [
@@ -68,7 +70,8 @@ function bitsOfFloat({ build, machine, ir }: Integers, w: IrWords, value: Value)
   const step = widthOf(ir.type(pieces[0]));
   const limbs: Value[] = [];
   pieces.forEach((piece, i) => {
-    const [word, at] = [build.resize(piece, w.type), (i * step) % w.size];
+    const word = build.resize(piece, w.type);
+    const at = (i * step) % w.size;
     limbs.push(at ? w.or(limbs.pop()!, w.shl(word, at)) : word);
   });
   return limbs;
@@ -85,7 +88,8 @@ function floatOfBits({ build, machine }: Integers, w: IrWords, limbs: Limbs, typ
 }
 
 const bitcast: Lowering = (integers, op) => {
-  const [from, to] = [integers.ir.operandType(op, 0), integers.ir.resultType(op)];
+  const from = integers.ir.operandType(op, 0);
+  const to = integers.ir.resultType(op);
   if (to.kind === "memref") return undefined;
   if (scalarOf(from).kind === "float") return [bitsOfFloat(integers, integers.words(to), integers.ir.operand(op, 0))];
   const limbs = integers.operand(op, 0);
@@ -133,7 +137,8 @@ function twoWordsOfFloat(integers: Integers, w: IrWords, value: Value, isSigned:
 function toFloat(isSigned: boolean): Lowering {
   return (integers, op) => {
     const { ir, build } = integers;
-    const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
+    const from = ir.operandType(op, 0);
+    const to = ir.resultType(op);
     const w = integers.words(from);
     const limbs = clean(w, integers.operand(op, 0), widthOf(from), isSigned);
     if (significant(w, limbs).length === 1)
@@ -148,7 +153,8 @@ function toFloat(isSigned: boolean): Lowering {
 function fromFloat(isSigned: boolean): Lowering {
   return (integers, op) => {
     const { ir, build } = integers;
-    const [source, to] = [ir.operand(op, 0), ir.resultType(op)];
+    const source = ir.operand(op, 0);
+    const to = ir.resultType(op);
     const w = integers.words(to);
     if (widthOf(to) <= w.size)
       return [integers.partsOf([build.value(isSigned ? arith.fptosi : arith.fptoui, [source], w.type)], to)];

@@ -1,11 +1,10 @@
 // Control flow that an emulated integer steers: switches, and loops that count in one.
-import { bitLength } from "../../analysis/known-bits.ts";
 import type { Build } from "../../dialects/build.ts";
 import * as cf from "../../dialects/cf/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { widthOf } from "../../ir/types.ts";
-import { type Bits, toBits } from "../../numeric/meaning.ts";
+import { type Bits, bitLength, toBits } from "../../numeric/meaning.ts";
 import type { Integers, Lowering } from "./integers.ts";
 import { compareLimbs } from "./recipes/add.ts";
 import { constant, isNonZero, significant, unsigned } from "./recipes/limbs.ts";
@@ -27,7 +26,8 @@ function switchWord(w: Words, flag: Limbs, cases: readonly Bits[]): [Value, read
 
 export const lowerSwitch: Lowering = (integers, op) => {
   const { ir, build } = integers;
-  const [type, edges] = [ir.operandType(op, 0), ir.edges(op)];
+  const type = ir.operandType(op, 0);
+  const edges = ir.edges(op);
   const w = integers.words(type);
   if (edges.length > 2 ** w.size) ir.fail(op, `a switch on ${w.size}-bit words cannot have ${edges.length} targets`);
   const [flag, cases] = switchWord(w, unsigned(w, integers.operand(op, 0), widthOf(type)), cf.caseValues(ir, op));
@@ -35,7 +35,8 @@ export const lowerSwitch: Lowering = (integers, op) => {
     w.type,
     cases.map((value) => toBits(value, w.size)),
   );
-  const [targets, args] = [edges.map((edge) => ir.target(edge)), edges.map((edge) => ir.edgeArgs(edge))];
+  const targets = edges.map((edge) => ir.target(edge));
+  const args = edges.map((edge) => ir.edgeArgs(edge));
   build.branch(ir.def(op), [flag], targets, args, ir.attrs(op).with("case_values", values));
   return [];
 };
@@ -44,7 +45,8 @@ function forToWhile(build: Build, op: Op): void {
   const { ir } = build;
   const [lower, upper, step, ...initial] = ir.operands(op);
   const body = ir.body(op);
-  const [counter, exit] = [ir.args(body)[0], ir.lastOp(body)!];
+  const counter = ir.args(body)[0];
+  const exit = ir.lastOp(body)!;
   const types = ir.types(ir.args(body));
   const loop = build.before(op).op(scf.whileOp, [lower, ...initial], types);
   build.fill(loop, 0, types, (state) =>

@@ -99,7 +99,8 @@ export class Integers {
 
   /** Extends or truncates the parts of one integer type to those of another. */
   cast(parts: Parts, from: Type, to: Type, isSigned: boolean): Parts {
-    const [width, w] = [widthOf(from), this.words(to)];
+    const width = widthOf(from);
+    const w = this.words(to);
     const grows = widthOf(to) > width;
     const source = grows && this.isEmulated(from) ? clean(this.words(from), parts, width, isSigned) : parts;
     if (!this.isEmulated(to)) return [this.build.resize(source[0], to, isSigned)];

@@ -96,7 +96,8 @@ function sumOfHalves(w: Words, limbs: Limbs, across: (word: Word) => Word): Limb
 
 const subgroup: Lowering = (integers, op) => {
   const { ir, build } = integers;
-  const [kind, type] = [ir.attrs(op).keyword("kind")!, ir.resultType(op)];
+  const kind = ir.attrs(op).keyword("kind")!;
+  const type = ir.resultType(op);
   if (kind === "shuffle") return limbByLimb(integers, op);
   const w = integers.words(type);
   const across = (word: Word, attrs = ir.attrs(op)): Word => build.value(nc.subgroup, [word], w.type, attrs);

@@ -16,7 +16,9 @@ import { limbCount } from "./recipes/limbs.ts";
 /** For an op that moves values without looking at them: the same op once for each limb. */
 export const limbByLimb: Lowering = (integers, op) => {
   const { ir, build, converter } = integers;
-  const [def, attrs, type] = [ir.def(op), ir.attrs(op), ir.resultType(op)];
+  const def = ir.def(op);
+  const attrs = ir.attrs(op);
+  const type = ir.resultType(op);
   if (!integers.isEmulated(type)) return undefined;
   const w = integers.words(type);
   const types = ir.results(op).map(() => w.type);

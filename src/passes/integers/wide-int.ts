@@ -167,7 +167,8 @@ class WideIntegers implements Conversion, Boundary {
   private bitcastLanes(op: Op): readonly Parts[] | undefined {
     const { integers, ir } = this;
     const { build, converter } = integers;
-    const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
+    const from = ir.operandType(op, 0);
+    const to = ir.resultType(op);
     if ([from, to].some((type) => integers.isEmulated(type) && widthOf(type) % integers.words(type).size))
       return undefined;
     const parts = converter.partsOfType(to, op) ?? [to];

@@ -54,7 +54,8 @@ export class WideMemory {
     const { ir, converter } = this.integers;
     const old = ir.attrs(op).typeAt("type")!;
     if (!converter.partsOfType(old, op)) return;
-    const [type, initial] = [this.converted(old), ir.attr(op, "initial_value")];
+    const type = this.converted(old);
+    const initial = ir.attr(op, "initial_value");
     ir.setAttr(op, "type", typeAttr(type));
     if (!initial || initial.kind === "unit") return;
     if (initial.kind !== "dense") return ir.fail(op, "the initial value of wide integers must be written with 'dense'");

@@ -21,7 +21,8 @@ function follow(b: Rewriter, taken: Edge): [] {
 // A jump to a block that nothing else enters joins the two.
 const joinBlocks = rule(cf.br, (ir, op, b) => {
   const edge = ir.edge(op, 0);
-  const [block, target] = [ir.blockOf(op), ir.target(edge)];
+  const block = ir.blockOf(op);
+  const target = ir.target(edge);
   if (target === block || ir.firstIncoming(target) !== edge || ir.nextIncoming(edge)) return undefined;
   for (const [i, arg] of ir.args(target).entries()) b.replaceValue(arg, ir.edgeArg(edge, i));
   b.revisit(ir.lastOp(target));

@@ -1,5 +1,5 @@
 // Mathematical constants to any precision, in fixed point, and polynomials.
-import { bitLength } from "../../../numeric/float.ts";
+import { bitLength } from "../../../numeric/meaning.ts";
 import type { Term } from "../term.ts";
 import { polynomial, suitsFixedPoint } from "./fixed-point.ts";
 

@@ -1,6 +1,7 @@
 // Counting and reversing bits.
-import { bitLength } from "../../../analysis/known-bits.ts";
+
 import * as int from "../../../numeric/integer.ts";
+import { bitLength } from "../../../numeric/meaning.ts";
 import { add, subtract } from "./add.ts";
 import { constant, limbCount, or, resize, select, unsigned } from "./limbs.ts";
 import { shiftRightBy } from "./shift.ts";

@@ -2,8 +2,9 @@
 //
 // A constant divisor becomes a multiplication (Granlund and Montgomery, "Division by invariant integers using
 // multiplication"; Möller and Granlund, "Improved division by invariant integers"). Any other takes Knuth's Algorithm D.
-import { bitLength } from "../../../analysis/known-bits.ts";
+
 import * as int from "../../../numeric/integer.ts";
+import { bitLength } from "../../../numeric/meaning.ts";
 import { add, increment, magnitude, negateBy, subtract } from "./add.ts";
 import { leadingZeros } from "./bits.ts";
 import { constant, isNonZero, knownValue, or, resize, signed, significant, top, unsigned, zeros } from "./limbs.ts";
@@ -82,7 +83,8 @@ function byWord(w: Words, a: Word, b: Word): Division {
 function byVariable(outer: Words, dividend: Limbs, divisor: Limbs): Division {
   const count = dividend.length;
   const results = outer.shared(`udivrem_${count * outer.size}`, [...dividend, ...divisor], (w, args) => {
-    const [a, b] = [args.slice(0, count), args.slice(count)];
+    const a = args.slice(0, count);
+    const b = args.slice(count);
     const small = byWord(w, a[0], b[0]);
     return w.branch(
       isNonZero(w, [...a.slice(1), ...b.slice(1)]),
@@ -113,7 +115,8 @@ function byReciprocal(w: Words, a: Limbs, divisor: bigint): Division {
 function byConstantWord(w: Words, a: Limbs, divisor: bigint): Division {
   const shift = w.size - bitLength(divisor);
   const normal = divisor << BigInt(shift);
-  const [d, reciprocal] = [w.word(normal), w.word(((1n << BigInt(2 * w.size)) - 1n) / normal)];
+  const d = w.word(normal);
+  const reciprocal = w.word(((1n << BigInt(2 * w.size)) - 1n) / normal);
   const digits = [...shiftLeftBy(w, resize(w, a, a.length + 1), shift)];
   let rest = digits.pop()!;
   for (let i = digits.length - 1; i >= 0; i--) {
@@ -130,7 +133,8 @@ function byConstantWord(w: Words, a: Limbs, divisor: bigint): Division {
 }
 
 function divideLimbs(w: Words, dividend: Limbs, divisor: Limbs): Division {
-  const [a, b] = [significant(w, dividend), significant(w, divisor)];
+  const a = significant(w, dividend);
+  const b = significant(w, divisor);
   const fixed = knownValue(w, b);
   if (fixed && !(fixed & (fixed - 1n))) {
     const bits = bitLength(fixed) - 1;
@@ -149,7 +153,8 @@ export function divide(w: Words, dividend: Limbs, divisor: Limbs, width: number,
     const division = divideLimbs(w, unsigned(w, dividend, width), unsigned(w, divisor, width));
     return { quotient: () => whole(division.quotient()), remainder: () => whole(division.remainder()) };
   }
-  const [a, b] = [signed(w, dividend, width), signed(w, divisor, width)];
+  const a = signed(w, dividend, width);
+  const b = signed(w, divisor, width);
   if (a.length === 1)
     return { quotient: () => [w.binary(int.divS, a[0], b[0])], remainder: () => [w.binary(int.remS, a[0], b[0])] };
   const division = divideLimbs(w, magnitude(w, a), magnitude(w, b));
@@ -166,7 +171,8 @@ export function ceilDivideU(w: Words, a: Limbs, b: Limbs, width: number): Limbs 
 
 /** An inexact quotient moves one away from zero if that is the direction asked for. */
 export function roundedDivideS(w: Words, dividend: Limbs, divisor: Limbs, width: number, up: boolean): Limbs {
-  const [a, b] = [signed(w, dividend, width), signed(w, divisor, width)];
+  const a = signed(w, dividend, width);
+  const b = signed(w, divisor, width);
   const division = divide(w, a, b, width, true);
   const isThatWay = w.compare(up ? "sge" : "slt", w.xor(top(a), top(b)), w.word(0));
   const step = resize(w, [w.fromFlag(w.and(isThatWay, isNonZero(w, division.remainder())))], a.length);

@@ -1,6 +1,7 @@
 // Conversions between integers and the bits of IEEE-style floats. They use no float op, so they round once on any device.
-import { bitLength } from "../../../analysis/known-bits.ts";
+
 import type { FloatFormat } from "../../../numeric/float-format.ts";
+import { bitLength } from "../../../numeric/meaning.ts";
 import { add, compareLimbs, increment, negateBy, subtract } from "./add.ts";
 import { leadingZeros } from "./bits.ts";
 import {
@@ -52,7 +53,8 @@ function withLeadingBit(w: Words, fields: Limbs, { fractionBits }: FloatFormat):
 }
 
 export function toFloatBits(w: Words, a: Limbs, width: number, isSigned: boolean, format: FloatFormat): Limbs {
-  const [value, count] = [clean(w, a, width, isSigned), limbCount(w, format.width)];
+  const value = clean(w, a, width, isSigned);
+  const count = limbCount(w, format.width);
   const sign = isSigned ? w.signFill(top(value)) : w.word(0);
   const fields = roundedFields(w, significant(w, negateBy(w, value, sign)), format, count);
   const stored = format.explicitLeadingBit ? withLeadingBit(w, fields, format) : fields;

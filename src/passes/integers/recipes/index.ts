@@ -19,7 +19,8 @@ function limbwise(meaning: Meaning): Recipe {
 function extreme(meaning: Meaning, predicate: int.Predicate): Recipe {
   const isSigned = predicate[0] === "s";
   return (w, width, first, second) => {
-    const [a, b] = [clean(w, first, width, isSigned), clean(w, second, width, isSigned)];
+    const a = clean(w, first, width, isSigned);
+    const b = clean(w, second, width, isSigned);
     return a.length === 1 ? [w.binary(meaning, a[0], b[0])] : select(w, compareLimbs(w, predicate, a, b), a, b);
   };
 }

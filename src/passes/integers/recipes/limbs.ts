@@ -86,7 +86,8 @@ export function bitAt(w: Words, a: Limbs, position: number): Word {
 }
 
 export function testBit(w: Words, a: Limbs, position: number): Flag {
-  const [limb, bit] = [a[Math.floor(position / w.size)], position % w.size];
+  const limb = a[Math.floor(position / w.size)];
+  const bit = position % w.size;
   if (bit === w.size - 1) return w.compare("slt", limb, w.word(0));
   const mask = w.word(2 ** bit);
   return w.activeBits(limb) <= bit + 1 ? w.compare("uge", limb, mask) : w.compare("ne", w.and(limb, mask), w.word(0));

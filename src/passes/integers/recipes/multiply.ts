@@ -66,7 +66,9 @@ function addRow(w: Words, sum: Word[], at: number, end: number, digit: Word, b: 
 /** Each turn adds a row and retires the lowest limb of the sum into the place of the digit that it used. */
 function multiplyInLoop(outer: Words, a: Limbs, b: Limbs): Limbs {
   return outer.shared(`mul_${a.length * outer.size}_${b.length * outer.size}`, [...a, ...b], (w, args) => {
-    const [rows, factor, end] = [a.length, args.slice(a.length), args.length];
+    const rows = a.length;
+    const factor = args.slice(a.length);
+    const end = args.length;
     const turns = significant(w, constant(w, rows, limbCount(w, 32)));
     const state = w.loop(
       [...args.slice(0, rows), ...zeros(w, factor.length), ...turns],
@@ -132,7 +134,9 @@ export function sumOf(w: Words, terms: readonly Term[], count: number): Limbs {
 
 /** The low and high halves of a product of twice the width. */
 export function multiplyExtended(w: Words, a: Limbs, b: Limbs, width: number, isSigned: boolean): Limbs[] {
-  const [x, y, count] = [clean(w, a, width, isSigned), clean(w, b, width, isSigned), a.length];
+  const x = clean(w, a, width, isSigned);
+  const y = clean(w, b, width, isSigned);
+  const count = a.length;
   const product = 2 * width <= w.size ? multiply(w, x, y) : multiply(w, x, y, 2 * count);
   const low = product.slice(0, count);
   let high: Limbs = product.slice(count);
@@ -151,12 +155,16 @@ export function multiplyExtended(w: Words, a: Limbs, b: Limbs, width: number, is
 export function power(outer: Words, a: Limbs, b: Limbs, width: number): Limbs {
   return outer.shared(`pow_${width}`, [...a, ...b], (w, args) => {
     const count = a.length;
-    const [base, exponent, one] = [args.slice(0, count), unsigned(w, args.slice(count), width), constant(w, 1, count)];
+    const base = args.slice(0, count);
+    const exponent = unsigned(w, args.slice(count), width);
+    const one = constant(w, 1, count);
     const state = w.loop(
       [...one, ...base, ...exponent],
       (now) => isNonZero(w, now.slice(2 * count)),
       (now) => {
-        const [result, square, rest] = [now.slice(0, count), now.slice(count, 2 * count), now.slice(2 * count)];
+        const result = now.slice(0, count);
+        const square = now.slice(count, 2 * count);
+        const rest = now.slice(2 * count);
         const next = select(w, testBit(w, rest, 0), multiply(w, result, square), result);
         return [...next, ...multiply(w, square, square), ...shiftRightBy(w, rest, 1)];
       },

@@ -5,7 +5,8 @@ import type { Limbs, Word, Words } from "./words.ts";
 
 /** Keeps the number of limbs. */
 export function shiftLeftBy(w: Words, a: Limbs, amount: number): Limbs {
-  const [skipped, bits] = [Math.floor(amount / w.size), amount % w.size];
+  const skipped = Math.floor(amount / w.size);
+  const bits = amount % w.size;
   return a.map((_, i) => {
     if (i < skipped) return w.word(0);
     const moved = w.shl(a[i - skipped], bits);
@@ -15,7 +16,8 @@ export function shiftLeftBy(w: Words, a: Limbs, amount: number): Limbs {
 
 /** Gives the `count` lowest limbs. */
 export function shiftRightBy(w: Words, a: Limbs, amount: number, isSigned = false, count = a.length): Limbs {
-  const [skipped, bits] = [Math.floor(amount / w.size), amount % w.size];
+  const skipped = Math.floor(amount / w.size);
+  const bits = amount % w.size;
   const limbs: Word[] = [];
   for (let i = skipped; i < a.length && limbs.length < count; i++) {
     if (i === a.length - 1) limbs.push(isSigned ? w.shrS(a[i], bits) : w.shrU(a[i], bits));
