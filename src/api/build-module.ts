@@ -26,7 +26,8 @@ export class ModuleBuild extends Build {
     body: (args: Named<Name, Value>) => Value | readonly Value[] | undefined,
   ): Op {
     const { ir } = this;
-    const [names, inputs] = [Object.keys(parameters), Object.values<Type>(parameters)];
+    const names = Object.keys(parameters);
+    const inputs = Object.values<Type>(parameters);
     const attrs = dict({ sym_name: stringAttr(toByteString(name)), function_type: typeAttr(functionType(inputs, [])) });
     const op = this.within(ir.body(ir.module), () => this.op(func.func, [], [], attrs));
     this.fill(op, 0, inputs, (args) => {

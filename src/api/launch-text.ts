@@ -45,7 +45,8 @@ export function parseArguments(
   texts: readonly string[] = [],
   read: Reader = parseArgument,
 ): Given[] {
-  const [formals, layout] = [formalsOf(ir, entry), dataLayoutOf(ir, entry)];
+  const formals = formalsOf(ir, entry);
+  const layout = dataLayoutOf(ir, entry);
   checkCount(ir, entry, formals, texts.length);
   return formals.map((formal, i) => {
     let given: Given;

@@ -94,7 +94,8 @@ function packValues(
   bigEndian: boolean,
 ): Uint8Array {
   if (length * stride > MAX_BUFFER) throw new UsageError(`a buffer has at most ${MAX_BUFFER} bytes`);
-  const [bytes, size] = [new Uint8Array(length * stride), sizeOf(element)];
+  const bytes = new Uint8Array(length * stride);
+  const size = sizeOf(element);
   for (const [i, text] of texts.entries()) {
     const value = element.format ? parseFloatBits(text, element, element.format) : parseInteger(text, element);
     let rest = BigInt.asUintN(element.width, BigInt(value));
@@ -135,7 +136,8 @@ export function spellValue(bits: bigint, { name, width, format }: Element): stri
 }
 
 export function unpackValues(bytes: Uint8Array, element: Element, { bigEndian, stride }: Packing): bigint[] {
-  const [step, size] = [stride(element), sizeOf(element)];
+  const step = stride(element);
+  const size = sizeOf(element);
   return Array.from({ length: Math.floor(bytes.length / step) }, (_, i) => {
     let bits = 0n;
     for (let byte = 0; byte < size; byte++)

@@ -126,8 +126,8 @@ export function readFunctionAttributes(p: Reader, ends: (keyword: string) => boo
   const found: FunctionAttribute[] = [];
   for (;;) {
     if (p.next === Ascii.Hash && p.isClass(p.at + 1, Class.Digit)) {
-      const group = p.outline.attributeGroups.get(p.name("#"));
-      if (group && p.faithful) found.push(...p.readEntity(group, () => p.nested(() => readGroup(p))));
+      const name = p.name("#");
+      if (p.faithful) found.push(...p.faithful.readGroup(p, name));
     } else if (p.next === Ascii.Quote && p.byte(p.nameEnd(p.at)) !== Ascii.Colon) {
       found.push({ name: p.string(), value: p.accept("=") ? p.string() : "", quoted: true });
     } else {
@@ -137,11 +137,4 @@ export function readFunctionAttributes(p: Reader, ends: (keyword: string) => boo
       found.push({ name, value: p.accept("=") ? String(p.size()) : argumentText(p), quoted: false });
     }
   }
-}
-
-function readGroup(p: Reader): FunctionAttribute[] {
-  p.expect("{");
-  const found = readFunctionAttributes(p, () => false);
-  p.expect("}");
-  return found;
 }

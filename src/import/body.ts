@@ -1,7 +1,6 @@
 // One function's body while it is read: its names, blocks and phis.
 
 import * as llvm from "../dialects/llvm/index.ts";
-import { Builder } from "../ir/builder.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { keepReachable } from "../ir/dominance.ts";
 import { type Block, type Op, type Region, SideTable, type Value } from "../ir/handles.ts";
@@ -11,8 +10,8 @@ import type { OpDef } from "../ir/op-def.ts";
 import type { Type } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
 
-import type { ConstantOps } from "./constant-ops.ts";
-import type { Constant, Constants, Operand } from "./constants.ts";
+import { ConstantOps } from "./constant-ops.ts";
+import type { Constants, Operand } from "./constants.ts";
 import type { Context } from "./expressions.ts";
 import type { Local } from "./lexer.ts";
 import type { Reader } from "./reader.ts";
@@ -39,33 +38,31 @@ export class Body implements Context {
   /** The operands and blocks that it names, unless it depends on more than its text. */
   operands: readonly Operand[] | undefined = undefined;
   blocks = NO_BLOCKS;
-  private region = 0 as Region;
+  protected region = 0 as Region;
   private nextNumber = 0;
   // Handles only grow, so entries below the function's first value and block are those of earlier functions.
   private readonly values = new SideTable<Local, Value>();
   private readonly labels = new SideTable<Local, Block>();
   private firstValue = 0;
-  private entry = 0 as Block;
+  protected entry = 0 as Block;
   /** The names that were used before they were defined, each followed by where, and how many are yet to come. */
   private earlyValues: number[] = [];
   private earlyLabels: number[] = [];
   private awaited = 0;
   /** Whether some block came before all that branch to it. */
   private mayBeUnreachable = false;
-  private phis: Phis[] = [];
+  protected phis: Phis[] = [];
   /** Each block's index among the `origins` that last held it, and its name. */
   private readonly originPlaces = new SideTable<Block>();
   private readonly blockNames = new SideTable<Block, Local>();
   /** The values that took the place of placeholders. */
   private readonly settled = new Map<Value, Value>();
-  /** In a faithful import, constants are made last, so that they come in mlir-translate's order. */
-  private readonly postponed = new Map<Value, Constant>();
-  private readonly written = new Map<Op, Value[]>();
-  private idleCasts: Op[] = [];
+  /** Typed pointers leave casts behind that change nothing. */
+  protected idleCasts: Op[] = [];
 
   constructor(
     readonly constants: Constants,
-    private readonly constantOps: ConstantOps,
+    readonly constantOps = new ConstantOps(constants),
   ) {
     this.p = constants.p;
     this.ir = this.p.ir;
@@ -145,11 +142,7 @@ export class Body implements Context {
   }
 
   valueOf(operand: Operand): Value {
-    if (typeof operand !== "object") return operand;
-    if (!this.p.faithful) return this.constantOps.valueOf(operand, this.at);
-    const placeholder = this.ir.createPlaceholder(operand.type);
-    this.postponed.set(placeholder, operand);
-    return placeholder;
+    return typeof operand === "object" ? this.constantOps.valueOf(operand, this.at) : operand;
   }
 
   /** The value that an operand is once the whole body is read. */
@@ -159,7 +152,7 @@ export class Body implements Context {
       : (this.settled.get(operand) ?? operand);
   }
 
-  private valuesOf(operands: readonly Operand[]): Value[] {
+  protected valuesOf(operands: readonly Operand[]): Value[] {
     const values = new Array<Value>(operands.length);
     for (let i = 0; i < operands.length; i++) values[i] = this.valueOf(operands[i]);
     return values;
@@ -176,8 +169,7 @@ export class Body implements Context {
     const { ir } = this;
     const op = ir.createOp(def, values, types, attrs, this.at);
     ir.insert(op, this.block!);
-    // Typed pointers leave such casts behind.
-    if (def === llvm.bitcast && !this.p.faithful && ir.type(values[0]) === types[0]) this.idleCasts.push(op);
+    if (def === llvm.bitcast && ir.type(values[0]) === types[0]) this.idleCasts.push(op);
     this.op = op;
     return op;
   }
@@ -188,10 +180,8 @@ export class Body implements Context {
     return this.add(def, this.valuesOf(operands), types, attrs);
   }
 
-  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, written?: readonly Operand[]): Value {
-    const op = this.emit(def, operands, [type], attrs);
-    if (written && this.p.faithful) this.written.set(op, this.valuesOf(written));
-    return this.ir.result(op);
+  make(def: OpDef, operands: readonly Operand[], type: Type, attrs: Dict, _written?: readonly Operand[]): Value {
+    return this.ir.result(this.emit(def, operands, [type], attrs));
   }
 
   // Blocks
@@ -298,8 +288,6 @@ export class Body implements Context {
     }
     for (let i = 0; i < phis.length; i++) this.passArguments(phis[i]);
     if (this.mayBeUnreachable) keepReachable(ir, this.region);
-    if (p.faithful) for (const { block } of phis) this.detourInvokes(block);
-    if (this.postponed.size) this.placeConstants();
     for (const cast of idleCasts) if (!ir.isErased(cast)) ir.replaceOp(cast, [ir.operand(cast, 0)]);
   }
 
@@ -325,50 +313,4 @@ export class Body implements Context {
     const name = this.spell(this.blockNames.get(predecessor));
     return this.p.fail(`each phi of this block needs a value for its predecessor ${name}`, at);
   }
-
-  /** An op cannot pass its own result, so an invoke that does gets a block on that edge. */
-  private detourInvokes(block: Block): void {
-    const { ir } = this;
-    for (const edge of ir.incoming(block)) {
-      const [branch, args] = [ir.branchOf(edge), ir.edgeArgs(edge)];
-      if (!ir.resultCount(branch) || !args.includes(ir.result(branch))) continue;
-      const detour = ir.createBlock();
-      ir.insertBlock(detour, this.region, block);
-      new Builder(ir).before(branch).atEnd(detour).branch(llvm.br, [], [block], [args]);
-      ir.setTarget(edge, detour);
-      ir.setEdgeArgs(edge, []);
-    }
-  }
-
-  private placeConstants(): void {
-    const { ir } = this;
-    for (const block of firstEdgeOrder(ir, this.entry)) {
-      for (const op of ir.ops(block)) {
-        const passed = ir.edges(op).flatMap((edge) => ir.edgeArgs(edge));
-        const own = [...(this.written.get(op) ?? []), ...ir.operands(op)];
-        for (const value of ir.def(op) === llvm.condBr ? [...passed, ...own] : [...own, ...passed]) {
-          const constant = this.postponed.get(value);
-          if (constant) ir.replaceUses(value, this.constantOps.valueOf(constant, ir.loc(op)));
-        }
-      }
-    }
-    this.postponed.clear();
-  }
-}
-
-/** LLVM's reverse post-order, which follows each block's first edge first. */
-export function firstEdgeOrder(ir: Ir, entry: Block): Block[] {
-  const seen = new Set([entry]);
-  const path = [{ block: entry, edges: ir.outgoing(entry).reverse() }];
-  const postorder: Block[] = [];
-  while (path.length) {
-    const edge = path[path.length - 1].edges.pop();
-    const block = edge && ir.target(edge);
-    if (!block) postorder.push(path.pop()!.block);
-    else if (!seen.has(block)) {
-      seen.add(block);
-      path.push({ block, edges: ir.outgoing(block).reverse() });
-    }
-  }
-  return postorder.reverse();
 }

@@ -48,7 +48,7 @@ export class ConstantOps {
   private firstValue = 0;
   private readonly values = new SideTable<number, Value>();
 
-  constructor(private readonly constants: Constants) {}
+  constructor(readonly constants: Constants) {}
 
   startIn(block: Block): void {
     this.block = block;
@@ -62,22 +62,11 @@ export class ConstantOps {
     return known >= this.firstValue ? (known as Value) : this.place(constant, loc);
   }
 
-  private place(constant: Constant, loc: number): Value {
+  protected place(constant: Constant, loc: number): Value {
     this.loc = loc;
-    // mlir-translate makes the members first, the last one first, even where it then has no use for them.
-    if (this.constants.p.faithful) for (const part of this.partsOf(constant).reverse()) this.valueOf(part, loc);
     const value = this.create(constant);
     this.values.set(constant.id, value);
     return value;
-  }
-
-  private partsOf(constant: Constant): Constant[] {
-    const { type } = constant;
-    if (constant.form === "op") return [...constant.written];
-    if (constant.form === "aggregate") return isData(constant.type, constant.parts) ? [] : [...constant.parts];
-    if (constant.form !== "zero" || !llvm.memberCount(type)) return [];
-    const members = type.kind === "struct" ? type.members : [llvm.memberType(type, 0)!];
-    return members.map((member) => this.constants.filled("zero", member));
   }
 
   private create(constant: Constant): Value {
@@ -134,13 +123,4 @@ export class ConstantOps {
     this.last = op;
     return ir.result(op);
   }
-}
-
-/** Whether LLVM keeps these members as raw data, and not as constants of their own. */
-function isData(type: Type, parts: readonly Constant[]): boolean {
-  return (
-    type.kind !== "struct" &&
-    [8, 16, 32, 64].includes(widthOf(parts[0].type)) &&
-    parts.every((part) => part.form === "scalar")
-  );
 }

@@ -82,7 +82,8 @@ export class Constants implements Context {
   }
 
   private bytes(text: string): Constant {
-    const [type, attr] = [arrayType(text.length, i8), stringAttr(text)];
+    const type = arrayType(text.length, i8);
+    const attr = stringAttr(text);
     return /^\0*$/.test(text) ? this.filled("zero", type) : this.interned(`c${attr.id}`, type, { form: "bytes", attr });
   }
 

@@ -13,7 +13,7 @@ import type { OpDef } from "../ir/op-def.ts";
 import { i32 } from "../ir/types.ts";
 import type { Word } from "../text/scanner.ts";
 import { Body } from "./body.ts";
-import { ConstantOps, constantAttr } from "./constant-ops.ts";
+import { constantAttr } from "./constant-ops.ts";
 import { type Constant, Constants, symbolNamed } from "./constants.ts";
 import { layoutForTriple, readLayout } from "./data-layout.ts";
 import { integerOf } from "./expressions.ts";
@@ -49,7 +49,6 @@ export class Importer {
   readonly openings = new Map<Word, Opening>();
   private readonly ir: Ir;
   private readonly builder: Builder;
-  private readonly constantOps: ConstantOps;
 
   /** What the aliases of data stand for, where they are replaced by that. */
   private readonly aliasees = new Map<string, Constant>();
@@ -58,9 +57,8 @@ export class Importer {
     this.ir = p.ir;
     this.builder = new Builder(p.ir);
     this.constants = new Constants(p);
-    this.constantOps = new ConstantOps(this.constants);
     this.metadata = new Metadata(this.constants);
-    this.body = new Body(this.constants, this.constantOps);
+    this.body = new (p.faithful?.Body ?? Body)(this.constants);
     this.details = p.faithful && new p.faithful.Details(this.body, this.metadata);
     this.repeats = p.faithful ? undefined : new Repeats(this.body);
     this.debug = this.details?.debug ?? new SourceInfo(this.body);
@@ -169,8 +167,8 @@ export class Importer {
 
     if (!value || attr) return;
     const block = ir.createBlock(ir.region(op));
-    this.constantOps.startIn(block);
-    ir.insert(ir.createOp(llvm.returnOp, [this.constantOps.valueOf(value, at)], [], dict({}), at), block);
+    this.body.constantOps.startIn(block);
+    ir.insert(ir.createOp(llvm.returnOp, [this.body.constantOps.valueOf(value, at)], [], dict({}), at), block);
   }
 
   private addStructors(def: OpDef, { value, at }: Global): void {

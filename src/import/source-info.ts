@@ -48,7 +48,8 @@ function openclScalar(type: string): string | undefined {
 function debugScalar(start: Node | undefined): string | undefined {
   let type = start;
   for (let steps = 0; type && type.kind !== "DIBasicType" && steps < MAX_NESTING; steps++) type = type.node("baseType");
-  const [encoding, size] = [type?.text("encoding"), type?.number("size")];
+  const encoding = type?.text("encoding");
+  const size = type?.number("size");
   if (!encoding || !size) return undefined;
   if (encoding === "DW_ATE_float") return type?.text("name") === "__bf16" ? "bf16" : `f${size}`;
   return `${encoding.startsWith("DW_ATE_signed") ? "i" : "u"}${size}`;

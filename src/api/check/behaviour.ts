@@ -97,7 +97,8 @@ export class Subject {
 
   private inputsFrom(args: Launch["args"]): readonly Input[] {
     const isValue = ({ kind, type }: Formal): boolean => kind === "scalar" && type?.kind !== "pointer";
-    const [before, now] = [this.original.formals, this.interpreter.formals];
+    const before = this.original.formals;
+    const now = this.interpreter.formals;
     const [typesBefore, typesNow] = [before, now].map((formals) => formals.filter(isValue).map(({ type }) => type!));
     if (`${typesBefore}` === `${typesNow}`) return args;
     const given = args.flatMap((arg, i) => (isValue(before[i]) && arg.kind !== "local" ? [arg.bytes] : []));

@@ -46,7 +46,8 @@ const toSuccessor =
   (position: number): Edit =>
   (ir, op) => {
     if (ir.edgeCount(op) < 2) return false;
-    const [edge, def] = [ir.edge(op, position), ir.def(op).dialect === "llvm" ? llvm.br : cf.br];
+    const edge = ir.edge(op, position);
+    const def = ir.def(op).dialect === "llvm" ? llvm.br : cf.br;
     new Builder(ir).before(op).branch(def, [], [ir.target(edge)], [ir.edgeArgs(edge)]);
     ir.erase(op);
     return true;

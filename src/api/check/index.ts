@@ -126,7 +126,8 @@ class Checker {
     const maker = new Inputs(source.ir, source.entry, seed);
     if (!this.original.formals.length) return [this.trialOn(source, maker.launch(sizes), this.maxSteps)];
     const trials: Trial[] = [];
-    let [steps, refusal] = [0, undefined as CompileError | undefined];
+    let steps = 0;
+    let refusal = undefined as CompileError | undefined;
     for (let tried = 0; tried < ATTEMPTS * inputs && trials.length < inputs; tried++) {
       const trial = attempt(() => this.trialOn(source, maker.launch(sizes), options.maxSteps ?? INPUT_STEPS));
       if (trial instanceof CompileError) {
@@ -247,7 +248,9 @@ export function check(input: Input | (() => Ir), given: CheckOptions = {}): Chec
   const steps = singles(stagesFor(ir, options));
   const checker = new Checker(source, options);
   const trials = checker.trials();
-  let [before, count, finding] = [print(ir), 0, undefined as Finding | undefined];
+  let before = print(ir);
+  let count = 0;
+  let finding = undefined as Finding | undefined;
   while (count < steps.length && !finding) {
     const single = steps[count++];
     const [text, problem] = checker.apply(ir, before, single, trials);

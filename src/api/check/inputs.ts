@@ -76,7 +76,8 @@ export class Inputs {
       return { kind, bytes: passed ? this.value(passed, style) : new Uint8Array(0) };
     }
     const element = type?.kind === "memref" ? type.element : this.random.pick(GUESSES);
-    const [bytes, stride] = [new Uint8Array(Math.min(least ?? length, 64 * MOST_BYTES)), layout.stride(element) || 1];
+    const bytes = new Uint8Array(Math.min(least ?? length, 64 * MOST_BYTES));
+    const stride = layout.stride(element) || 1;
     for (let at = 0; at + stride <= Math.min(bytes.length, MOST_BYTES); at += stride)
       bytes.set(this.value(element, style), at);
     return { kind, bytes };

@@ -42,7 +42,8 @@ export function hashPrints(ir: Ir, entry: Op): void {
   const isPrint = (op: Op): boolean => ir.def(op) === vector.print;
   if (ir.def(entry) !== func.func || isKernel(ir, entry) || !ir.holds(isPrint)) return;
   // Workgroup memory is the only kind of global that a shader may write.
-  const [b, type] = [new Build(ir), memRefType([], i32, undefined, intAttr(i64, llvm.AddressSpace.Local))];
+  const b = new Build(ir);
+  const type = memRefType([], i32, undefined, intAttr(i64, llvm.AddressSpace.Local));
   const attrs = {
     sym_name: stringAttr(NAME),
     sym_visibility: stringAttr("private"),

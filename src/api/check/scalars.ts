@@ -75,9 +75,13 @@ export function joinResults(
     if (Array.isArray(result)) return result.flatMap(flatten);
     return [typeof result === "bigint" ? { poison: false, bits: result, mask: 0n } : (result as Indefinite)];
   };
-  const [limbs, parts] = [results.flatMap(flatten), now.flatMap(scalarTypes)];
+  const limbs = results.flatMap(flatten);
+  const parts = now.flatMap(scalarTypes);
   return before.flatMap(scalarTypes).map((type) => {
-    let [poison, bits, mask, shift] = [false, 0n, 0n, 0n];
+    let poison = false;
+    let bits = 0n;
+    let mask = 0n;
+    let shift = 0n;
     for (const width of takeParts(layout, parts, type)) {
       const limb = limbs.shift()!;
       poison ||= limb.poison;

@@ -73,7 +73,8 @@ const compareIntegers: Writer = (body, op) => {
 
 const compareFloats: Writer = (body, op) => {
   const { ir } = body;
-  const [predicate, type] = [ir.attrs(op).keyword("predicate")!, ir.resultType(op)];
+  const predicate = ir.attrs(op).keyword("predicate")!;
+  const type = ir.resultType(op);
   if (predicate === "true" || predicate === "false")
     return body.bind(ir.result(op), body.constants.splat(type, Number(predicate === "true")));
   if (predicate in FLOAT_RELATIONS) return body.direct(op, FLOAT_RELATIONS[predicate]);

@@ -173,7 +173,8 @@ class Disassembler {
     if (opcode === Opcode.Decorate && operands[1] in DECORATION_FORMS)
       form = [...form.slice(0, 2), ...DECORATION_FORMS[operands[1]]];
     if (form[0] === "type") this.typeOf.set(operands[1], operands[0]);
-    let [result, text] = ["", `Op${Opcode[opcode]}`];
+    let result = "";
+    let text = `Op${Opcode[opcode]}`;
     for (let at = 0, position = 0; at < operands.length; position++) {
       const kind = form[position] ?? form.at(-1);
       const [spelling, length] = this.operand(kind, operands, at);

@@ -100,7 +100,8 @@ const SCANS: Readonly<Record<string, GroupOperation>> = {
 function writeSubgroup(body: Body, op: Op): void {
   const { ir, module } = body;
   const kind = ir.attrs(op).keyword("kind")!;
-  const [scope, value] = [body.constants.word(Scope.Subgroup), body.operand(op, 0)];
+  const scope = body.constants.word(Scope.Subgroup);
+  const value = body.operand(op, 0);
   if (kind === "shuffle") {
     module.require(Capability.GroupNonUniformShuffle, 3);
     return void body.define(op, Opcode.GroupNonUniformShuffle, scope, value, body.operand(op, 1));

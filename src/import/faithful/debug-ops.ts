@@ -6,10 +6,11 @@ import type { Block, Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type LocationAttr, locationAttr } from "../../ir/location.ts";
-import { type Body, firstEdgeOrder } from "../body.ts";
+import type { Body } from "../body.ts";
 import type { Operand } from "../constants.ts";
 import { type Attachments, attached, type Node } from "../metadata.ts";
 import { type DebugInfo, fileLocation } from "../source-info.ts";
+import { firstEdgeOrder } from "./body.ts";
 import { type DebugNodes, expressionAttr } from "./debug-nodes.ts";
 
 interface DebugRecord {

@@ -122,7 +122,8 @@ export class Details {
 }
 
 function moduleFlag({ items: [behavior, key, given] }: Node): Attr | undefined {
-  const [number, text] = [asNumber(given), asText(given)];
+  const number = asNumber(given);
+  const text = asText(given);
   const value = number !== undefined ? intAttr(i32, number) : text !== undefined ? stringAttr(text) : undefined;
   return (
     value &&

@@ -3,7 +3,8 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import { type Attr, arrayAttr, boolAttr, intAttr, stringAttr, unitAttr } from "../../ir/attributes.ts";
 import type { Dict } from "../../ir/dict.ts";
 import { i32 } from "../../ir/types.ts";
-import type { FunctionAttribute } from "../attributes.ts";
+import { type FunctionAttribute, readFunctionAttributes } from "../attributes.ts";
+import type { Reader } from "../reader.ts";
 
 const { records } = llvm;
 const { MEMORY_KINDS } = records;
@@ -128,4 +129,16 @@ export function withCallAttributes(
     if (key && llvm.call.attrs.has(key)) attrs = attrs.with(key, unitAttr);
   }
   return attrs;
+}
+
+/** The attributes that `#name` stands for. */
+export function readGroup(p: Reader, name: string): FunctionAttribute[] {
+  const read = (): FunctionAttribute[] => {
+    p.expect("{");
+    const found = readFunctionAttributes(p, () => false);
+    p.expect("}");
+    return found;
+  };
+  const group = p.outline.attributeGroups.get(name);
+  return group ? p.readEntity(group, () => p.nested(read)) : [];
 }

@@ -61,7 +61,8 @@ function combiner(
   { target, isCompiling }: Pick<Site, "target" | "isCompiling">,
   isChosen: (combine: Combine) => boolean,
 ): (root: Op) => void {
-  const [known, readable] = [new KnownBits(ir), new ReadableBytes(ir)];
+  const known = new KnownBits(ir);
+  const readable = new ReadableBytes(ir);
   let func: Op | undefined;
   let own: Site;
   let core: Site;

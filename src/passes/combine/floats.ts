@@ -66,9 +66,11 @@ export const fract: Combine = {
   name: "fract",
   roots: [arith.subf],
   rewrite({ ir, rewriter, target, isCompiling }, op) {
-    const [x, floor] = [ir.operand(op, 0), match(ir, ir.operand(op, 1), math.floor)];
+    const x = ir.operand(op, 0);
+    const floor = match(ir, ir.operand(op, 1), math.floor);
     if (!floor || ir.operand(floor, 0) !== x || scalarOf(ir.type(x)) !== f32) return undefined;
-    const [intrinsic, type] = [FRACT_INTRINSICS[target.name], ir.type(x)];
+    const intrinsic = FRACT_INTRINSICS[target.name];
+    const type = ir.type(x);
     if (!intrinsic || !allHave(ir, [op, floor], "contract")) return undefined;
     if (isCompiling) return rewriter.value(nc.fract, [x]);
     const attrs = dict({ intrin: stringAttr(intrinsic) });
@@ -81,7 +83,8 @@ export const foldBf16: Combine = {
   name: "fold-bf16",
   roots: [arith.truncf],
   rewrite({ ir, rewriter }, op) {
-    const [def, type] = [ir.def(op), ir.resultType(op)];
+    const def = ir.def(op);
+    const type = ir.resultType(op);
     const folded = scalarOf(type) === bf16 ? foldConstants(ir, def, ir.operands(op), type, ir.attrs(op)) : undefined;
     return folded && rewriter.constant(folded, type, constantOpFor(def));
   },

@@ -14,7 +14,8 @@ import { type Combine, integerOf, is, match, type Site, shiftOf } from "./site.t
 const LANE_ID_FUNCTIONS = ["_Z22get_sub_group_local_idv", "llvm.pisa.lane.id"];
 
 function isLaneId(ir: Ir, op: Op): boolean {
-  const [def, attrs] = [ir.def(op), ir.attrs(op)];
+  const def = ir.def(op);
+  const attrs = ir.attrs(op);
   if (def.has(Trait.Call) || def === llvm.callIntrinsic)
     return LANE_ID_FUNCTIONS.includes(attrs.symbol("callee") ?? attrs.string("intrin") ?? "");
   return def === gpu.laneId || (def === nc.workItem && attrs.keyword("query") === "subgroup_lane");
@@ -41,7 +42,8 @@ export const laneIdShift: Combine = {
     const extension = match(ir, ir.operand(op, 0), arith.extui);
     const inner = extension && match(ir, ir.operand(extension, 0), arith.shli);
     if (!inner) return undefined;
-    const [id, width] = [ir.operand(inner, 0), widthOf(ir.resultType(inner))];
+    const id = ir.operand(inner, 0);
+    const width = widthOf(ir.resultType(inner));
     const amount = (shiftOf(ir, inner) ?? width) + (shiftOf(ir, op) ?? width);
     if (amount >= width || activeBits(site, id) + amount > width) return undefined;
     return ops.resize(ops.with(arith.shli, id, amount), ir.resultType(op));

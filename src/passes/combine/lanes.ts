@@ -108,7 +108,8 @@ export const packedLanes: Combine = {
   rewrite(site, op) {
     const { ir } = site;
     if (is(ir, op, arith.ori)) return packedInteger(site, op);
-    const [source, type] = [slicedValue(site, op), ir.resultType(op)];
+    const source = slicedValue(site, op);
+    const type = ir.resultType(op);
     const isRegrouped = source && ir.type(source).kind === "vector" && widthOf(ir.type(source)) !== widthOf(type);
     return isRegrouped ? site.ops.bitcast(source, type) : undefined;
   },

@@ -123,7 +123,8 @@ export const forwardOddCopy: Combine = {
   gains: hasPointers,
   rewrite(site, load) {
     const { ir, rewriter } = site;
-    const [width, loaded] = [oddWidth(ir, load), ir.result(load)];
+    const width = oddWidth(ir, load);
+    const loaded = ir.result(load);
     if (!width) return undefined;
     const casts = usersOf(ir, loaded).filter((user) => is(ir, user, arith.trunci, arith.extui, arith.extsi));
     const stores = [loaded, ...casts.map((cast) => ir.result(cast))].flatMap((value) => storesOf(ir, value));

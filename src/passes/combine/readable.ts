@@ -26,7 +26,8 @@ export class ReadableBytes {
 
   at(pointer: Value, layout: DataLayout): Readable {
     const { ir } = this;
-    let [base, offset] = [pointer, 0];
+    let base = pointer;
+    let offset = 0;
     for (let op = ir.definingOp(base), steps = 0; op && steps < MAX_VIEWS; op = ir.definingOp(base), steps++) {
       const step = views.of(ir.def(op))?.(ir, op, layout);
       if (step === undefined) break;

@@ -24,14 +24,16 @@ export interface Lane {
 }
 
 function inRange(ir: Ir, whole: Value, position: number | bigint | undefined): Lane | undefined {
-  const [type, index] = [ir.type(whole), Number(position)];
+  const type = ir.type(whole);
+  const index = Number(position);
   return isPlainVector(type) && index >= 0 && index < type.length ? { whole, index } : undefined;
 }
 
 export function laneOf(ir: Ir, value: Value): Lane | undefined {
   const op = match(ir, value, llvm.extractelement, vector.extract, vector.toElements);
   if (!op || ir.type(value).kind === "vector") return undefined;
-  const [def, whole] = [ir.def(op), ir.operand(op, 0)];
+  const def = ir.def(op);
+  const whole = ir.operand(op, 0);
   if (def === llvm.extractelement) return inRange(ir, whole, integerOf(ir, ir.operand(op, 1)));
   return inRange(ir, whole, def === vector.extract ? ir.attrs(op).ints("static_position")![0] : ir.position(value));
 }
@@ -53,7 +55,8 @@ export function lanesOf(ir: Ir, value: Value): Value[] | undefined {
   const gathered = ir.definedBy(value, vector.fromElements);
   if (gathered) return ir.operands(gathered);
   const lanes = new Array<Value>(type.length);
-  let [whole, missing] = [value, type.length];
+  let whole = value;
+  let missing = type.length;
   for (let steps = 0; missing && steps < 2 * type.length; steps++) {
     const [place, lane] = insertOf(ir, whole) ?? [];
     if (!place || ir.type(lane!) !== type.element) return undefined;

@@ -34,7 +34,8 @@ export function scalarTypes(type: Type): Type[] {
 
 /** The index of the first scalar of the member at a position of `extractvalue`. */
 export function firstScalarAt(whole: Type, position: readonly number[]): number {
-  let [type, first] = [whole, 0];
+  let type = whole;
+  let first = 0;
   for (const index of position) {
     first += type.kind === "struct" ? startsOf(type)[index] : index * scalarCount(llvm.memberType(type, index)!);
     type = llvm.memberType(type, index)!;

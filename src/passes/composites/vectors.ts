@@ -75,7 +75,8 @@ const extract: Splitting = (op, scalars) => {
 
 const insert: Splitting = (op, scalars) => {
   const { ir, build } = scalars;
-  const [part, lanes] = [scalars.operand(op, 0), scalars.container(op, 1)];
+  const part = scalars.operand(op, 0);
+  const lanes = scalars.container(op, 1);
   const choices = choicesAt(build, op, ir.resultType(op) as VectorType);
   for (const { first, when } of choices) {
     overwrite(
@@ -104,7 +105,8 @@ function lanesOf(
 }
 
 const broadcast: Splitting = (op, scalars) => {
-  const [lanes, source] = [scalars.operand(op, 0), shapeOf(scalars.ir.operandType(op, 0))];
+  const lanes = scalars.operand(op, 0);
+  const source = shapeOf(scalars.ir.operandType(op, 0));
   const picked = lanesOf(shapeOf(scalars.ir.resultType(op)), source, (at, dimension) => at % source[dimension]);
   return [picked.map((lane) => lanes[lane])];
 };
@@ -122,7 +124,8 @@ const extractSlice: Splitting = (op, scalars) => {
 
 const insertSlice: Splitting = (op, scalars) => {
   const { ir } = scalars;
-  const [part, lanes] = [scalars.operand(op, 0), [...scalars.operand(op, 1)]];
+  const part = scalars.operand(op, 0);
+  const lanes = [...scalars.operand(op, 1)];
   for (const [i, lane] of slicedLanes(ir, op, ir.operandType(op, 0), ir.resultType(op)).entries()) {
     lanes[lane] = part[i];
   }
@@ -151,7 +154,8 @@ const reduction: Splitting = (op, scalars) => {
 
 /** The bits of `lanes` as lanes of another type. Lane 0 holds the low bits, or on a big-endian layout the high ones. */
 export function regroup({ ir, build, layout }: Scalars, lanes: Parts, element: Type): Value[] {
-  const [from, to] = [widthOf(ir.type(lanes[0])), widthOf(element)];
+  const from = widthOf(ir.type(lanes[0]));
+  const to = widthOf(element);
   const lowFirst = (list: Value[]): Value[] => (layout.bigEndian ? list.reverse() : list);
   const source = lowFirst(lanes.map((lane) => build.bitcast(lane, intType(from))));
   const laneAt = (start: number): Value => {
@@ -167,7 +171,8 @@ export function regroup({ ir, build, layout }: Scalars, lanes: Parts, element: T
 }
 
 const bitcast: Splitting = (op, scalars) => {
-  const [lanes, element] = [scalars.operand(op, 0), scalarOf(scalars.ir.resultType(op))];
+  const lanes = scalars.operand(op, 0);
+  const element = scalarOf(scalars.ir.resultType(op));
   return [element.kind === "pointer" ? [...lanes] : regroup(scalars, lanes, element)];
 };
 

@@ -156,7 +156,8 @@ const truncation: Lowering = {
 };
 
 function lower(b: Build, op: Op, lowering: Lowering): Value {
-  const [x, type] = [b.ir.operand(op, 0), b.ir.resultType(op)];
+  const x = b.ir.operand(op, 0);
+  const type = b.ir.resultType(op);
   if (type.kind !== "vector") return lowering.scalar(b, x, type);
   if (!type.shape.length) {
     const zero = b.int(type, 0);

@@ -125,7 +125,8 @@ class FloatEmulation implements Conversion {
   }
 
   private lowerSubgroup(b: Build, op: Op, operands: readonly Value[]): Value {
-    const [type, attrs] = [this.ir.resultType(op), this.ir.attrs(op)];
+    const type = this.ir.resultType(op);
+    const attrs = this.ir.attrs(op);
     const kind = attrs.keyword("kind")!;
     if (kind === "shuffle") return b.value(nc.subgroup, operands, bitsType(type), attrs);
     return combineLanes(b, kind, operands[0], (def, x, y) =>

@@ -118,8 +118,10 @@ export function nameOf({ def, inputs, output, attrs }: Operation): string {
 /** Builds the operation on integers: each float comes and goes as the integer of its bits. */
 export function compute(b: Build, operation: Operation, operands: readonly Value[]): Value {
   const { def, inputs, output } = operation;
-  const [source, result] = [formatOf(inputs[0]), formatOf(output)];
-  const [from, to] = [new Encoding(b, source ?? result!), new Encoding(b, result ?? source!)];
+  const source = formatOf(inputs[0]);
+  const result = formatOf(output);
+  const from = new Encoding(b, source ?? result!);
+  const to = new Encoding(b, result ?? source!);
   const words = operands.map((value, i) =>
     formatOf(inputs[i]) ? b.resize(value, wordsFor(widthOf(inputs[i]))) : value,
   );

@@ -14,14 +14,16 @@ import { compareFloats, formatOf } from "./support.ts";
 function clampOperand(b: Build, truncf: Op): void {
   const { ir } = b;
   const x = ir.operand(truncf, 0);
-  const [type, target] = [ir.type(x), formatOf(ir.resultType(truncf))!];
+  const type = ir.type(x);
+  const target = formatOf(ir.resultType(truncf))!;
   if (type.kind === "tensor" && (!type.shape || type.shape.includes(DYNAMIC)))
     ir.fail(truncf, `cannot saturate '${type}', whose shape is not known; convert its elements or give it a shape`);
   b.before(truncf);
   const constant = (value: Exact): Value => b.int(type, encode(formatOf(type)!, value, "toward_zero"));
   const largest = decode(target, largestMagnitude(target));
   const [low, high, up, down] = [negate(largest), largest, infinity(false), infinity(true)].map(constant);
-  const [isUp, isDown] = [compareFloats(b, "oeq", x, up), compareFloats(b, "oeq", x, down)];
+  const isUp = compareFloats(b, "oeq", x, up);
+  const isDown = compareFloats(b, "oeq", x, down);
   const isNan = compareFloats(b, "uno", x, x);
   const passes = b.or(b.or(isUp, isDown), isNan);
   const clamped = b.value(arith.minimumf, [b.value(arith.maximumf, [x, low]), high]);

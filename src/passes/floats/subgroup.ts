@@ -2,11 +2,11 @@
 import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
 import * as nc from "../../dialects/nc/index.ts";
-import { intAttr } from "../../ir/attributes.ts";
 import { dict } from "../../ir/dict.ts";
 import type { Value } from "../../ir/handles.ts";
 import type { OpDef } from "../../ir/op-def.ts";
 import { i32 } from "../../ir/types.ts";
+import { askWorkItem } from "../builtins/library/work-items.ts";
 
 /** Combines the lanes in order. `combine` computes a float op on bits. */
 export function combineLanes(
@@ -17,12 +17,7 @@ export function combineLanes(
 ): Value {
   const type = b.ir.type(bits);
   const def = kind === "fmin" ? arith.minnumf : kind === "fmax" ? arith.maxnumf : arith.addf;
-  const own = b.value(
-    nc.workItem,
-    [],
-    i32,
-    dict({ query: nc.workItemQuery.of("subgroup_lane"), dimension: intAttr(i32, 0) }),
-  );
+  const own = askWorkItem(b, "subgroup_lane");
   // The last sub-group of a workgroup may be short, so its lanes are counted.
   const count = b.value(nc.subgroup, [b.int(i32, 1)], i32, dict({ kind: nc.subgroupKind.of("add") }));
   const end = kind === "inclusive_add" ? b.add(own, 1n) : kind === "exclusive_add" ? own : count;

@@ -90,7 +90,7 @@ class Lifter {
       if (known.attrs) ir.setAttrs(op, known.attrs);
       ir.noteShape(op, known.shape);
     } else if (mayStop(ir.def(op))) this.stops.push(op);
-    else if (this.lift(op) && shape) {
+    else if (this.lift(op) && shape && !ir.regionCount(op)) {
       while (renamings.length < shape) renamings.push(undefined);
       renamings[shape] = {
         def: ir.def(op),
@@ -195,7 +195,8 @@ const liftZero: Lifting = ({ ir }, op) => {
 };
 
 const liftBitcast: Lifting = ({ ir }, op) => {
-  const [from, to] = [ir.operandType(op, 0), ir.resultType(op)];
+  const from = ir.operandType(op, 0);
+  const to = ir.resultType(op);
   if (from === to) ir.replaceOp(op, ir.operands(op));
   return from !== to && withScalar(from, scalarOf(to)) === to && rename(ir, op, arith.bitcast);
 };
@@ -205,7 +206,8 @@ function laneAccess(def: OpDef, dynamic: (lanes: Term[], position: Term, inserte
   return (b, op) => {
     const { ir } = b;
     const operands = ir.operands(op);
-    const [whole, position] = [operands[0], operands.pop()!];
+    const whole = operands[0];
+    const position = operands.pop()!;
     const known = ir.constantBits(position);
     const term = (value: Value): Term => new Term(b, value, false);
     b.before(op);

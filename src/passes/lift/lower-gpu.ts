@@ -67,7 +67,8 @@ function lowerFunction(context: Context, op: Op): void {
 }
 
 function lowerConstant({ b: { ir }, layout }: Context, op: Op): void {
-  const [value, type] = [ir.attr(op, "value")!, loweredType(layout, ir.resultType(op))];
+  const value = ir.attr(op, "value")!;
+  const type = loweredType(layout, ir.resultType(op));
   if (type === ir.resultType(op)) return;
   const bits = value.kind === "dense" ? value.bits.map((lane) => toBits(lane, widthOf(type))) : [];
   ir.setAttr(op, "value", value.kind === "int" ? intAttr(type, value.bits) : denseAttr(type as VectorType, bits));

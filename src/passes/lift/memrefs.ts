@@ -116,7 +116,8 @@ const loadVector: Lowering = (context, op, [type]) => {
 
 const storeVector: Lowering = (context, op, [, type]) => {
   const { b } = context;
-  const [value, whole] = [b.ir.operand(op, 0), b.ir.operandType(op, 0) as VectorType];
+  const value = b.ir.operand(op, 0);
+  const whole = b.ir.operandType(op, 0) as VectorType;
   const [piece, addresses] = piecesOf(context, op, type as MemRefType, whole, 1);
   const values =
     piece === whole
@@ -189,7 +190,8 @@ const ATOMICS: Readonly<Record<string, string>> = {
 
 const lowerAtomic: Lowering = (context, op, [, type]) => {
   const { b } = context;
-  const [address, value] = [addressOf(context, op, type, 1), new Term(b, b.ir.operand(op, 0))];
+  const address = addressOf(context, op, type, 1);
+  const value = new Term(b, b.ir.operand(op, 0));
   const operation = ATOMICS[b.ir.attrs(op).keyword("kind")!];
   if (operation) return [readModifyWrite(operation, address, value, "monotonic").value];
   // Nothing multiplies atomically, so try until no other invocation has come between.

@@ -80,7 +80,8 @@ const SMALL = 2 ** 30;
 
 function lowerFor(b: Build, op: Op, exit: Block): void {
   const { ir } = b;
-  const [range, initial] = [ir.operands(op).slice(0, 3), ir.operands(op).slice(3)];
+  const range = ir.operands(op).slice(0, 3);
+  const initial = ir.operands(op).slice(3);
   const isSmall = range.every((value) => ir.type(value) === index && (ir.constantBits(value) ?? SMALL) < SMALL);
   const [lower, upper, step] = isSmall ? range.map((value) => b.int(i32, ir.constantBits(value)!)) : range;
   const body = ir.body(op);

@@ -71,7 +71,8 @@ export class Copier {
     const past = (source: Source, count: Value, unit: number): Source =>
       "fill" in source ? source : this.past(source, count, unit);
     // Words and tail are empty unless the head takes the whole gap.
-    const [middleTo, middleFrom] = [build.aligned(this.past(to, gap, 1), WORD), past(from, gap, 1)];
+    const middleTo = build.aligned(this.past(to, gap, 1), WORD);
+    const middleFrom = past(from, gap, 1);
     const run = (start: Address, source: Source, count: Value, unit: number) => (backwards: boolean) => {
       const known = build.ir.constantBits(count);
       if (known !== undefined && unit === 1) return void (known && this.move(start, source, Number(known)));

@@ -1,14 +1,13 @@
 // What a function's parameters and workgroup variables need once its accesses are lowered.
 import type { KnownBits } from "../../analysis/known-bits.ts";
-import * as nc from "../../dialects/nc/index.ts";
 import { PARAMETER_POSITION, recordWrites } from "../../dialects/nc/parameters.ts";
 import { intAttr } from "../../ir/attributes.ts";
-import { dict } from "../../ir/dict.ts";
 import { attrListOf, attrsAt, isKernel, setSignature, signatureOf } from "../../ir/functions.ts";
 import type { Block, Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i32 } from "../../ir/types.ts";
+import { askWorkItem, LOCAL_MEMORY, synchronize } from "../builtins/library/work-items.ts";
 import { repeat } from "./copies.ts";
 import { isPointer } from "./pointers.ts";
 import { Ranges } from "./ranges.ts";
@@ -96,20 +95,14 @@ export class Entry {
     const { build } = memory;
     if (!isKernel(ir, this.func)) ir.fail(roots[0].origin, `only a kernel can initialize ${roots[0].description}`);
     this.buildAtStart();
-    const id = (dimension: number): Value =>
-      build.value(
-        nc.workItem,
-        [],
-        i32,
-        dict({ query: nc.workItemQuery.of("local_id"), dimension: intAttr(i32, dimension) }),
-      );
+    const id = (dimension: number): Value => askWorkItem(build, "local_id", dimension);
     build.if(build.compare("eq", build.or(build.or(id(0), id(1)), id(2)), 0n), [], () => {
       for (const root of roots) {
         repeat(build, build.word(wordsIn(root.size!)), false, (index) => memory.store(root, index, build.word(0)));
       }
       return [];
     });
-    build.op(nc.barrier, [], [], dict({ memory: nc.fenced.of("workgroup") }));
+    synchronize(build, "workgroup", LOCAL_MEMORY);
   }
 
   private dropPointers(): void {

@@ -27,7 +27,9 @@ import { Words } from "./words.ts";
 
 export function lowerToRoots(ir: Ir, module: Op, target: Target): void {
   const layout = dataLayoutOf(ir, module);
-  const [table, known, legality] = [new RootTable(ir, layout, module), new KnownBits(ir), legalityOf(target, layout)];
+  const table = new RootTable(ir, layout, module);
+  const known = new KnownBits(ir);
+  const legality = legalityOf(target, layout);
   const traces = functionsIn(ir, module).map((func) => {
     const trace = new Trace(func, table, known, layout);
     chooseElements(ir, layout, legality, trace);

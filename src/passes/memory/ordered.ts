@@ -1,14 +1,13 @@
 // Atomic and volatile accesses to roots. Each is one access of the word that holds its bytes.
 import * as llvm from "../../dialects/llvm/index.ts";
-import * as nc from "../../dialects/nc/index.ts";
 import type { DataLayout } from "../../ir/data-layout.ts";
-import { dict } from "../../ir/dict.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { i32, type Type } from "../../ir/types.ts";
+import { ALL_MEMORY, synchronize } from "../builtins/library/work-items.ts";
 import type { Address, AddressBuild } from "./addresses.ts";
 import { type Root, WORD } from "./roots.ts";
-import { NATIVE_UPDATES, UPDATES, untilExchanged } from "./updates.ts";
+import { applyUpdate, NATIVE_UPDATES, untilExchanged } from "./updates.ts";
 import type { WordCodec } from "./values.ts";
 import type { Place, Words } from "./words.ts";
 
@@ -19,7 +18,7 @@ const ACQUIRING = ["acquire", "acq_rel", "seq_cst"];
 export function updated(build: AddressBuild, op: Op, old: Value, operands: readonly Value[]): Value {
   const { ir } = build;
   if (ir.def(op) === llvm.cmpxchg) return build.select(build.compare("eq", old, operands[0]), operands[1], old);
-  return UPDATES[ir.attrs(op).keyword("bin_op") ?? "xchg"](build, old, operands[0]);
+  return applyUpdate(ir.attrs(op).keyword("bin_op") ?? "xchg", build, old, operands[0]);
 }
 
 export class OrderedAccesses {
@@ -63,7 +62,7 @@ export class OrderedAccesses {
   }
 
   private fence(): void {
-    this.build.op(nc.fence, [], [], dict({ memory: nc.fenced.of("workgroup", "storage") }));
+    synchronize(this.build, "invocation", ALL_MEMORY);
   }
 
   private atomicLoad(root: Root, { index }: Place): Value {

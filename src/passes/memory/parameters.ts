@@ -106,7 +106,8 @@ function passAsBytes(ir: Ir, kernel: Op, parameters: readonly Parameter[], isRef
   build.loc = ir.loc(kernel);
   const dicts = parameters.map((_, position) => attrsAt(ir, kernel, "arg_attrs", position));
   const args = [...ir.args(entry)].map((arg, position): Value => {
-    const [type, parameter] = [ir.type(arg), parameters[position]];
+    const type = ir.type(arg);
+    const parameter = parameters[position];
     if (parameter.kind !== "scalar" || !isRefused(type)) return arg;
     const alignment = intAttr(i64, dataLayoutOf(ir, kernel).alignment(type));
     const bytes = typeAttr(structType([arrayType(parameter.size, i8)]));

@@ -20,7 +20,7 @@ import { type Legality, legalityOf } from "../composites/legality.ts";
 import { ByteLayouts } from "./byte-layouts.ts";
 import { repeat } from "./copies.ts";
 import { isOwnMemory, loadPiece, storePiece } from "./pieces.ts";
-import { NATIVE_UPDATES, UPDATES, untilExchanged } from "./updates.ts";
+import { applyUpdate, NATIVE_UPDATES, untilExchanged } from "./updates.ts";
 
 const MAX_STRAIGHT_ACCESSES = 16;
 
@@ -119,7 +119,7 @@ class Legalizer {
     const attrs = this.exchangeAttrs(op);
     // A wrong first guess only costs a turn, and needs no load.
     const old = untilExchanged(build, build.int(integer, 0), (expected) => {
-      const wanted = bytes.toInteger(UPDATES[kind](build, bytes.fromInteger(expected, type), operand));
+      const wanted = bytes.toInteger(applyUpdate(kind, build, bytes.fromInteger(expected, type), operand));
       const pair = build.value(llvm.cmpxchg, [pointer, expected, wanted], structType([integer, i1]), attrs);
       return bytes.ops.part(pair, 0, integer);
     });

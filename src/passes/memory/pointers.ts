@@ -152,7 +152,8 @@ export class Pointers {
     const unit = Math.min(WORD, a.unit, b.unit, unitOf(a.constant), unitOf(b.constant));
     const byOffset = build.compare(predicate, build.count(a, unit), build.count(b, unit));
     if (a.roots.length === 1 && b.roots.length === 1 && a.roots[0] === b.roots[0]) return byOffset;
-    const [first, second] = [this.tag(a), this.tag(b)];
+    const first = this.tag(a);
+    const second = this.tag(b);
     return build.select(build.compare("eq", first, second), byOffset, build.compare(predicate, first, second));
   }
 }

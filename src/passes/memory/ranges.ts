@@ -132,7 +132,8 @@ export class Ranges {
     const { ir } = this;
     const type = ir.operandType(compare, 0);
     const holds = evaluator(arith.cmpi, [type, type], i1, ir.attrs(compare));
-    const [limit, wanted] = [ir.constantBits(ir.operand(compare, 1))!, ir.edge(ir.branchOf(edge), 0) === edge ? 1 : 0];
+    const limit = ir.constantBits(ir.operand(compare, 1))!;
+    const wanted = ir.edge(ir.branchOf(edge), 0) === edge ? 1 : 0;
     for (let turns = 0; turns <= MAX_TURNS; turns++) {
       if (holds(toBits(start + turns * step, widthOf(type)), limit, 0) !== wanted) return turns;
     }

@@ -64,7 +64,8 @@ export class RootTable {
     const { ir } = this;
     this.own = new Map();
     const parameters = recordedParameters(ir, func);
-    const [owner, uniforms] = [symbolName(ir, func), parameters && uniformBinding(parameters)];
+    const owner = symbolName(ir, func);
+    const uniforms = parameters && uniformBinding(parameters);
     return ir.args(ir.body(func)).map((arg, position) => {
       if (ir.type(arg).kind !== "pointer") return undefined;
       const parameter = parameters?.[position];

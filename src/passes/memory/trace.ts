@@ -165,7 +165,8 @@ export class Trace {
 
   private followLoad(load: Op): void {
     const { ir } = this;
-    const [loaded, address] = [this.of(ir.result(load)), this.of(ir.operand(load, 0))];
+    const loaded = this.of(ir.result(load));
+    const address = this.of(ir.operand(load, 0));
     this.watch(ir.operand(load, 0), (root) => {
       // A recalled address may only seem to point there. If nothing else gives a pointer, `complete` finds that out.
       if (isForeign(root) && ir.resultType(load).kind === "pointer" && !address.isRecalled) {

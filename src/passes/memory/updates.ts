@@ -1,37 +1,16 @@
 // What each kind of `atomicrmw` computes, and the loop that does one by compare-exchange.
-import * as arith from "../../dialects/arith/index.ts";
 import type { Build } from "../../dialects/build.ts";
+import { combiningOp } from "../../dialects/combining.ts";
 import type { Value } from "../../ir/handles.ts";
-import type { OpDef } from "../../ir/op-def.ts";
 import { i1 } from "../../ir/types.ts";
 import type { AtomicKind } from "./words.ts";
 
 type Update = (build: Build, old: Value, operand: Value) => Value;
 
-const binary =
-  (def: OpDef): Update =>
-  (build, old, operand) =>
-    build.binary(def, old, operand);
-
-/** By the keyword of `bin_op`. */
-export const UPDATES: Readonly<Record<string, Update>> = {
+/** The kinds that no single op computes. */
+const COMPOUND: Readonly<Record<string, Update>> = {
   xchg: (_build, _old, operand) => operand,
-  add: binary(arith.addi),
-  sub: binary(arith.subi),
-  _and: binary(arith.andi),
-  _or: binary(arith.ori),
-  _xor: binary(arith.xori),
   nand: (build, old, operand) => build.not(build.and(old, operand)),
-  max: binary(arith.maxsi),
-  min: binary(arith.minsi),
-  umax: binary(arith.maxui),
-  umin: binary(arith.minui),
-  fadd: binary(arith.addf),
-  fsub: binary(arith.subf),
-  fmax: binary(arith.maxnumf),
-  fmin: binary(arith.minnumf),
-  fmaximum: binary(arith.maximumf),
-  fminimum: binary(arith.minimumf),
   uinc_wrap: (build, old, limit) => build.select(build.compare("ult", old, limit), build.add(old, 1n), 0n),
   udec_wrap(build, old, limit) {
     const wraps = build.or(build.compare("eq", old, 0n), build.compare("ugt", old, limit));
@@ -40,6 +19,11 @@ export const UPDATES: Readonly<Record<string, Update>> = {
   usub_cond: (build, old, operand) => build.select(build.compare("uge", old, operand), build.sub(old, operand), old),
   usub_sat: (build, old, operand) => build.select(build.compare("uge", old, operand), build.sub(old, operand), 0n),
 };
+
+/** `kind` is the keyword of `bin_op`. */
+export function applyUpdate(kind: string, build: Build, old: Value, operand: Value): Value {
+  return COMPOUND[kind]?.(build, old, operand) ?? build.binary(combiningOp(kind, build.ir.type(old))!, old, operand);
+}
 
 /** The kinds that GPUs have as instructions, with their names in `nc.atomic`. */
 export const NATIVE_UPDATES: Readonly<Record<string, AtomicKind | undefined>> = {

@@ -62,10 +62,8 @@ function received(body: KernelBody, op: Op, id: number): number {
 
 /** SPIR-V wants an exchange that succeeds to be ordered at least as strongly as one that fails. */
 function orderingOf(attrs: Dict): string {
-  const [success, failure] = [
-    attrs.keyword("success_ordering") ?? attrs.keyword("ordering")!,
-    attrs.keyword("failure_ordering"),
-  ];
+  const success = attrs.keyword("success_ordering") ?? attrs.keyword("ordering")!;
+  const failure = attrs.keyword("failure_ordering");
   if (failure === "seq_cst" || (failure && success === "monotonic")) return failure;
   return failure === "acquire" && success === "release" ? "acq_rel" : success;
 }
@@ -111,7 +109,8 @@ export const ATOMIC_WRITERS: Writers<KernelBody> = {
     body.bind(body.ir.result(op), received(body, op, old));
   },
   "llvm.cmpxchg"(body, op) {
-    const [expected, wanted] = [moved(body, op, 1), moved(body, op, 2)];
+    const expected = moved(body, op, 1);
+    const wanted = moved(body, op, 2);
     const operands = [
       ...target(body, op),
       semantics(body, body.ir.attrs(op).keyword("failure_ordering")!),

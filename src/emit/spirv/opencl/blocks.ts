@@ -125,7 +125,8 @@ export class Blocks {
   /** Cases past SPIR-V's limit go in further switches, each the default of the one before. */
   private switch(op: Op, [fallback, ...labels]: readonly number[]): void {
     const { body } = this;
-    const [selector, width] = [body.operand(op, 0), widthOf(body.ir.operandType(op, 0))];
+    const selector = body.operand(op, 0);
+    const width = widthOf(body.ir.operandType(op, 0));
     const cases = cf.caseValues(body.ir, op).map((bits, i) => [...literalWords(bits, width), labels[i]]);
     for (let first = 0; first === 0 || first < cases.length; first += MOST_MEMBERS) {
       const next = first + MOST_MEMBERS < cases.length ? body.module.newId() : 0;

@@ -30,7 +30,8 @@ export function chunked(contents: Contents, type: Type): Contents {
   if (contents.kind !== "members") return { ...contents, type };
   const { members } = contents;
   if (contents.type.kind === type.kind) return listed(members, type);
-  const [whole, rest] = [memberType(type, 0)!, memberType(type, 1)];
+  const whole = memberType(type, 0)!;
+  const rest = memberType(type, 1);
   const count = Math.floor(members.length / CHUNK);
   const chunks = Array.from({ length: count }, (_, i) =>
     listed(members.slice(i * CHUNK, (i + 1) * CHUNK), memberType(whole, i)!),

@@ -20,7 +20,9 @@ function laneOf(body: Body, op: Op): { literal?: number; id: number } {
 /** Before SPIR-V 1.4, only a branch can choose an aggregate. */
 function selectAggregate(body: Body, op: Op): void {
   const [condition, whenTrue, whenFalse] = body.operands(op);
-  const [head, detour, merge] = [body.label, body.module.newId(), body.module.newId()];
+  const head = body.label;
+  const detour = body.module.newId();
+  const merge = body.module.newId();
   body.endBlock(Opcode.BranchConditional, condition, merge, detour);
   body.startBlock(detour);
   body.endBlock(Opcode.Branch, merge);
@@ -42,7 +44,8 @@ export const COMPOSITE_WRITERS: Writers = {
   "vector.from_elements": (body, op) => body.defineList(op, Opcode.CompositeConstruct, body.operands(op)),
   "vector.to_elements": (body, op) => body.unpack(op, body.operand(op, 0)),
   "vector.broadcast"(body, op) {
-    const [type, source] = [body.ir.resultType(op) as VectorType, body.operand(op, 0)];
+    const type = body.ir.resultType(op) as VectorType;
+    const source = body.operand(op, 0);
     if (body.ir.operandType(op, 0) === type) body.bind(body.ir.result(op), source);
     else body.defineList(op, Opcode.CompositeConstruct, new Array(type.length).fill(source));
   },

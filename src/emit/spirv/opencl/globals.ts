@@ -71,7 +71,8 @@ export class Globals {
 function writeGlobal(module: Module, global: Op, contents: llvm.Contents | undefined): void {
   const { ir } = module;
   const attrs = ir.attrs(global);
-  const [pointer, id] = [variableType(module, global), module.symbolId(global)];
+  const pointer = variableType(module, global);
+  const id = module.symbolId(global);
   module.globals.add(
     Opcode.Variable,
     pointer.id,

@@ -109,7 +109,8 @@ function writeStore(body: KernelBody, op: Op): void {
 function writeCopy(body: KernelBody, op: Op): void {
   const { ir } = body;
   if (llvm.transferLength(ir, op) === 0) return;
-  const [to, from] = [writable(body, ir.operand(op, 0), i8), body.pointerTo(ir.operand(op, 1), i8)];
+  const to = writable(body, ir.operand(op, 0), i8);
+  const from = body.pointerTo(ir.operand(op, 1), i8);
   const alignment = Math.min(llvm.operandAlignment(ir, op, 0), llvm.operandAlignment(ir, op, 1));
   body.code.add(Opcode.CopyMemorySized, to, from, body.operand(op, 2), accessMask(body, op), alignment);
 }
@@ -117,7 +118,8 @@ function writeCopy(body: KernelBody, op: Op): void {
 /** A pointer that becomes generic stays as it is, so that accesses through it keep their storage class. */
 function writeSpaceCast(body: KernelBody, op: Op): void {
   const { ir, types } = body;
-  const [source, result] = [ir.operand(op, 0), ir.result(op)];
+  const source = ir.operand(op, 0);
+  const result = ir.result(op);
   const [own, { storage }] = [body.pointerOf(source), types.plain(ir.type(result) as PointerType)];
   const pointer = storage === StorageClass.Generic ? own : types.pointer(storage, own.pointee);
   body.bind(result, body.pointerAs(source, pointer));

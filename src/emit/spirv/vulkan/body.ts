@@ -135,7 +135,9 @@ export class ShaderBody extends Body {
   }
 
   private loop({ op, bodies, hasBreak }: Loop, merge: number): void {
-    const [header, body, latch] = [this.module.newId(), this.module.newId(), this.module.newId()];
+    const header = this.module.newId();
+    const body = this.module.newId();
+    const latch = this.module.newId();
     const done = hasBreak && this.leftAtHeader.has(op) ? this.variable(i1, "done") : 0;
     const outer = this.exits;
     if (done) this.code.add(Opcode.Store, done, this.constants.zero(i1));

@@ -17,7 +17,8 @@ function signed(opcode: Opcode, instruction?: Glsl): Writers[string] {
   return (body, op) => {
     const { ir } = body;
     const cast = (id: number, from: Type, to: Type): number => (from === to ? id : body.emit(Opcode.Bitcast, to, id));
-    const [input, output] = [ir.operandType(op, 0), ir.resultType(op)];
+    const input = ir.operandType(op, 0);
+    const output = ir.resultType(op);
     const operands = body.operands(op).map((id) => cast(id, input, signedType(input)));
     if (instruction) operands.unshift(body.module.library(), instruction);
     const result = body.emitList(opcode, body.types.id(signedType(output)), operands);

@@ -73,7 +73,8 @@ export class Memories {
 
   private variable(name: string, storage: StorageClass, type: number, initial?: number): Variable {
     const { module, types, variables } = this.body;
-    const [pointer, id] = [types.shared(Opcode.TypePointer, [storage, type]), module.newId()];
+    const pointer = types.shared(Opcode.TypePointer, [storage, type]);
+    const id = module.newId();
     (storage === StorageClass.Function ? variables : module.globals).add(
       Opcode.Variable,
       pointer,
@@ -141,8 +142,10 @@ export class Memories {
 
   private declareArray(memory: Op, storage: StorageClass): Variable {
     const { ir, module, types } = this.body;
-    const [attrs, name] = [ir.attrs(memory), symbolName(ir, memory)];
-    const [element, constantId] = [attrs.typeAt("element")!, attrs.int("constant_id")];
+    const attrs = ir.attrs(memory);
+    const name = symbolName(ir, memory);
+    const element = attrs.typeAt("element")!;
+    const constantId = attrs.int("constant_id");
     if (constantId === undefined) {
       const initial = storage === StorageClass.Workgroup ? undefined : this.contents(attrs);
       return this.variable(name, storage, types.id(arrayType(lengthOf(attrs), element)), initial);
@@ -154,7 +157,9 @@ export class Memories {
 
   private contents(attrs: Dict): number | undefined {
     const { module, constants } = this.body;
-    const [initial, length, element] = [attrs.find("initial", "dense"), lengthOf(attrs), attrs.typeAt("element")!];
+    const initial = attrs.find("initial", "dense");
+    const length = lengthOf(attrs);
+    const element = attrs.typeAt("element")!;
     const type = arrayType(length, element);
     if (!initial?.bits.some(Boolean)) return initial && constants.zero(type);
     if (length > LONGEST_LISTED)
@@ -184,7 +189,8 @@ export const MEMORY_WRITERS: Writers<ShaderBody> = {
     else body.define(op, Opcode.Load, body.memories.element(op, memory, 0), accessOf(body, op));
   },
   "nc.store"(body, op) {
-    const [memory, value] = [body.module.lookUp(op, "memory"), body.operand(op, 0)];
+    const memory = body.module.lookUp(op, "memory");
+    const value = body.operand(op, 0);
     if (body.ir.attrs(memory).has("atomic"))
       body.code.add(Opcode.AtomicStore, ...atomicOperands(body, op, memory, 1), value);
     else body.code.add(Opcode.Store, body.memories.element(op, memory, 1), value, accessOf(body, op));

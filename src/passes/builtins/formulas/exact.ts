@@ -89,7 +89,8 @@ export function ldexp(x: Term, n: Term): Term {
 
 export function nextAfter(x: Term, toward: Term): Term {
   const ordered = (each: Term): Term => negateIf(each.signBit(), magnitude(each));
-  const [from, to] = [ordered(x), ordered(toward)];
+  const from = ordered(x);
+  const to = ordered(toward);
   const grows = from.lt(to).xor(x.signBit());
   const next = x.bits().add(x.bits().like(-1).unless(grows, 1)).as(x.scalar);
   return next

@@ -19,7 +19,8 @@ function expTail(r: Term): Term {
 function reduceExp(high: Term, low: Term): [Term, Term] {
   const step = Pair.constant(high, ln2());
   const k = high.add(low).mul(Math.LOG2E).rint();
-  const [coarse, fine] = [high.sub(k.mul(step.high)), low.sub(k.mul(step.low))];
+  const coarse = high.sub(k.mul(step.high));
+  const fine = low.sub(k.mul(step.low));
   return [k.to(i32), coarse.add(fine.add(expTail(coarse.add(fine))))];
 }
 
@@ -96,7 +97,8 @@ function onLogDomain(result: Term, x: Term): Term {
 
 export function log(x: Term): Term {
   const [m, k] = reduceLog(x);
-  const [twos, step] = [x.like(k), Pair.constant(x, ln2())];
+  const twos = x.like(k);
+  const step = Pair.constant(x, ln2());
   return onLogDomain(twos.mul(step.high).add(twos.mul(step.low).add(logNearOne(m))), x);
 }
 

@@ -74,7 +74,9 @@ export const cos = (x: Term): Term => shiftedSine(x, 1);
 
 export function tan(x: Term): Term {
   const [quarters, rest] = reduce(x.abs());
-  const [sine, cosine, isOdd] = [sineNearZero(rest), cosineNearZero(rest), hasBit(quarters, 1)];
+  const sine = sineNearZero(rest);
+  const cosine = cosineNearZero(rest);
+  const isOdd = hasBit(quarters, 1);
   const ratio = isOdd.select(cosine.neg(), sine).div(isOdd.select(sine, cosine));
   return x.isFinite().select(negateIf(x.signBit(), ratio), Number.NaN);
 }

@@ -48,7 +48,8 @@ export function compareExchange(pointer: Term, expected: Term, value: Term, orde
   const attrs = aligned(value)
     .with("success_ordering", llvm.ordering.of(ordering))
     .with("failure_ordering", llvm.ordering.of(onFailure));
-  const [wanted, bits] = [value.like(expected).bits(), value.bits()];
+  const wanted = value.like(expected).bits();
+  const bits = value.bits();
   const pair = b.value(llvm.cmpxchg, [pointer.value, wanted.value, bits.value], structType([bits.type, i1]), attrs);
   const old = bits.with(b.value(llvm.extractvalue, [pair], bits.type, dict({ position: denseArrayAttr(i64, [0]) })));
   return [old.as(value.scalar), old.eq(wanted)];

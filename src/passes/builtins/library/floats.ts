@@ -15,49 +15,21 @@ import { store } from "./memory.ts";
 
 const { widened, isZero } = exact;
 
+const SAME_NAMES = `acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 floor fma
+log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc`;
+
 /** The functions that are one op, under the name that OpenCL and C share. */
 const OPS: Readonly<Record<string, OpDef>> = {
-  acos: math.acos,
-  acosh: math.acosh,
-  asin: math.asin,
-  asinh: math.asinh,
-  atan: math.atan,
-  atan2: math.atan2,
-  atanh: math.atanh,
-  cbrt: math.cbrt,
-  ceil: math.ceil,
-  copysign: math.copysign,
-  cos: math.cos,
-  cosh: math.cosh,
-  erf: math.erf,
-  erfc: math.erfc,
-  exp: math.exp,
-  exp2: math.exp2,
-  expm1: math.expm1,
+  ...Object.fromEntries(SAME_NAMES.split(/\s/).map((name) => [name, math[name as "sin"]])),
   fabs: math.absf,
-  floor: math.floor,
-  fma: math.fma,
   fmax: arith.maxnumf,
   fmaximum: arith.maximumf,
   fmin: arith.minnumf,
   fminimum: arith.minimumf,
   fmod: arith.remf,
-  log: math.log,
-  log10: math.log10,
-  log1p: math.log1p,
-  log2: math.log2,
   nearbyint: math.roundeven,
   pow: math.powf,
   rint: math.roundeven,
-  round: math.round,
-  roundeven: math.roundeven,
-  rsqrt: math.rsqrt,
-  sin: math.sin,
-  sinh: math.sinh,
-  sqrt: math.sqrt,
-  tan: math.tan,
-  tanh: math.tanh,
-  trunc: math.trunc,
 };
 
 function oneOp(name: string): Builtin | undefined {
@@ -114,7 +86,8 @@ const normalize = widened((x) => {
 });
 
 function cross(a: Term, b: Term): Term {
-  const [u, v] = [a.lanes(), a.like(b).lanes()];
+  const u = a.lanes();
+  const v = a.like(b).lanes();
   const minor = (i: number, j: number): Term => u[i].mul(v[j]).sub(u[j].mul(v[i]));
   return Term.vector(u.map((lane, i) => (i < 3 && u.length > 2 ? minor((i + 1) % 3, (i + 2) % 3) : lane.like(0))));
 }

@@ -35,7 +35,8 @@ function shuffle(value: Term, from: Term): Term {
 }
 
 export function subgroup(place: Pick<Call, "b" | "target">): Group {
-  const [index, capacity] = [workItem(place, "subgroup_lane"), workItem(place, "subgroup_size")];
+  const index = workItem(place, "subgroup_lane");
+  const capacity = workItem(place, "subgroup_size");
   return { index, count: subgroupCount(place), capacity, exchange: shuffle };
 }
 
@@ -44,7 +45,8 @@ const SLOTS = 256;
 
 function workgroup(call: Call): Group {
   const { b } = call;
-  const [index, count] = [localIndex(call), localCount(call)];
+  const index = localIndex(call);
+  const count = localCount(call);
   const exchange = (value: Term, from: Term): Term => {
     const type = intType(value.width);
     const shared = call.scratch(type, SLOTS);
@@ -80,7 +82,8 @@ function scan({ index, capacity, exchange }: Group, value: Term, combine: Combin
     [index.like(1).value, value.value],
     ([distance]) => index.with(distance).lt(capacity).value,
     (state) => {
-      const [distance, partial] = [index.with(state[0]), value.with(state[1])];
+      const distance = index.with(state[0]);
+      const partial = value.with(state[1]);
       const reaches = index.ge(distance);
       const earlier = exchange(partial, index.unless(reaches, index.sub(distance)));
       return [distance.shl(1).value, partial.unless(reaches, combine(earlier, partial)).value];

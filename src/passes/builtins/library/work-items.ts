@@ -3,6 +3,7 @@ import type { Build } from "../../../dialects/build.ts";
 import * as nc from "../../../dialects/nc/index.ts";
 import { intAttr, unitAttr } from "../../../ir/attributes.ts";
 import { dict } from "../../../ir/dict.ts";
+import type { Value } from "../../../ir/handles.ts";
 import { i32, scalarOf, type Type } from "../../../ir/types.ts";
 import type { Target } from "../../../target/target.ts";
 import { Term } from "../term.ts";
@@ -17,11 +18,19 @@ interface Place {
 
 export const DIMENSIONS = [0, 1, 2];
 
+export function askWorkItem(b: Build, query: Query, dimension = 0, type: Type = i32): Value {
+  return b.value(
+    nc.workItem,
+    [],
+    type,
+    dict({ dimension: intAttr(i32, dimension), query: nc.workItemQuery.of(query) }),
+  );
+}
+
 export function workItem({ b, target }: Place, query: Query, dimension = 0, type: Type = i32): Term {
   // Shaders count in 32 bits, and saying so spares most index arithmetic its emulation.
   const native = target.addressing === "logical" ? i32 : type;
-  const attrs = dict({ query: nc.workItemQuery.of(query), dimension: intAttr(i32, dimension) });
-  return new Term(b, b.value(nc.workItem, [], native, attrs), false).to(type);
+  return new Term(b, askWorkItem(b, query, dimension, native), false).to(type);
 }
 
 /** An index that counts along x first. */

@@ -67,7 +67,8 @@ export function add(e: Encoding, x: Value, y: Value): Value {
 }
 
 export function subtract(e: Encoding, x: Value, y: Value): Value {
-  const [minuend, subtrahend] = [e.split(x), e.split(y)];
+  const minuend = e.split(x);
+  const subtrahend = e.split(y);
   return e.pack(sum(e.b, minuend, { ...subtrahend, sign: e.b.not(subtrahend.sign) }));
 }
 

@@ -90,7 +90,8 @@ function roundFraction(e: Encoding, sign: Value, magnitude: Value, rounding: Rou
 
 export function toIntegral(e: Encoding, bits: Value, rounding: Rounding): Value {
   const { b, format } = e;
-  const [sign, magnitude] = [e.sign(bits), e.magnitude(bits)];
+  const sign = e.sign(bits);
+  const magnitude = e.magnitude(bits);
   const exponent = b.sub(e.field(bits), BigInt(format.bias));
   const wholeBits = b.binary(arith.minui, exponent, BigInt(format.fractionBits));
   const dropped = b.shrU(e.constant(fractionMask(format)), amount(b, bits, wholeBits));

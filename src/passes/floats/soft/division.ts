@@ -58,10 +58,12 @@ function corrected(b: Build, residue: Value, cost: Value): { unit: Value; residu
 
 export function divide(e: Encoding, dividend: Value, divisorBits: Value): Value {
   const { b } = e;
-  const [x, y] = [e.unpack(dividend), e.unpack(divisorBits)];
+  const x = e.unpack(dividend);
+  const y = e.unpack(divisorBits);
   const divisor = new Divisor(b, y.significand);
   const places = e.precision + 1;
-  let [quotient, residue] = [e.constant(0), x.significand];
+  let quotient = e.constant(0);
+  let residue = x.significand;
   for (let left = places; left > 0; left -= DIGIT_BITS) {
     const bits = Math.min(left, DIGIT_BITS);
     const next = divisor.step(residue, b.int(i32, bits));
@@ -84,7 +86,8 @@ export function divide(e: Encoding, dividend: Value, divisorBits: Value): Value 
 /** C's fmod. */
 export function remainder(e: Encoding, dividend: Value, divisorBits: Value): Value {
   const { b } = e;
-  const [x, y] = [e.unpack(dividend), e.unpack(divisorBits)];
+  const x = e.unpack(dividend);
+  const y = e.unpack(divisorBits);
   const isNan = anyOf(b, x.isNan, y.isNan, x.isInfinite, isZero(b, y));
   const distance = b.sub(x.exponent, y.exponent);
   const divisor = new Divisor(b, y.significand);
@@ -115,7 +118,8 @@ export function squareRoot(e: Encoding, bits: Value): Value {
   const x = e.unpack(bits);
   const point = e.word.width - 3;
   const isOdd = b.compare("ne", b.and(x.exponent, 1n), 0n);
-  let [root, residue] = [e.constant(0), b.select(isOdd, x.significand, shiftRight(b, x.significand, 1))];
+  let root = e.constant(0);
+  let residue = b.select(isOdd, x.significand, shiftRight(b, x.significand, 1));
   const reciprocal = reciprocalRoot(b, residue);
   for (let known = 0; known < precision; ) {
     // The first digit is x / √x. A later one is residue / 2√x, which is good to two places fewer than are known.
