@@ -1,6 +1,6 @@
 // Runs typical commands once, and saves the code that V8 compiled for them. See src/cli/start.ts.
 const { writeFileSync } = require("node:fs");
-const { cacheFor, loadCommands } = require("../dist/cli/main.js");
+const { bundleFor, load } = require("../dist/cli/main.js");
 
 const COMMANDS = [
   ["opt", "scripts/warm-up.mlir", "--sroa", "--mem2reg", "--canonicalize", "--cse"],
@@ -11,10 +11,12 @@ const COMMANDS = [
 ];
 
 (async () => {
-  const { script, main } = loadCommands();
+  const loaded = {};
   // The code accumulates, so the last command to write a cache leaves it whole.
   for (const args of COMMANDS) {
-    if (await main(args)) process.exitCode = 1;
-    writeFileSync(cacheFor(args), script.createCachedData());
+    const bundle = bundleFor(args);
+    loaded[bundle] ??= load(bundle);
+    if (await loaded[bundle].main(args)) process.exitCode = 1;
+    writeFileSync(`${bundle}.cache`, loaded[bundle].script.createCachedData());
   }
 })();

@@ -21,12 +21,12 @@ export function readBytes(path: string): Uint8Array {
 /** From this size on, an input repays the milliseconds that loading `node:v8` takes. */
 const LARGE_INPUT = 200_000;
 /** A command is over in a second or so. It gains more from optimised code that comes soon than from V8's best. */
-const QUICK_OPTIMISER = `--interrupt-budget=15000 --max-inlined-bytecode-size-cumulative=160
+const QUICK_OPTIMISER = `--interrupt-budget=15000 --max-inlined-bytecode-size-cumulative=160 --max-inlined-bytecode-size-small=50
   --no-turbo-loop-peeling --no-turbo-move-optimization --no-turbo-store-elimination`;
 
 /** Fewer early collections, as most of what a reader makes lives on. */
 const GROWING_HEAP = "--semi-space-growth-factor=4";
-/** Keeps the young generation small. For the passes of `opt` that saves 30 MB and costs no time. */
+/** Keeps the young generation small. For `opt` that saves 30 MB and costs no time. */
 export const SMALL_HEAP = "--semi-space-growth-factor=1 --no-parallel-scavenge";
 
 export function readSource(path = "-", v8Flags = GROWING_HEAP): Source {

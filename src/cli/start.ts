@@ -4,26 +4,30 @@
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
-/** `opt` has compiled code of its own, as loading the back ends' would cost it time. */
-export const cacheFor = ([command]: string[]): string => `${__dirname}/${command === "opt" ? "opt" : "compile"}.cache`;
+/** The two commands that are run most have bundles of their own, which hold nothing else. */
+export const bundleFor = ([command]: string[]): string =>
+  `${__dirname}/${command === "opt" || command === "compile" ? command : "rest"}`;
 
-export function loadCommands(cachedData?: Buffer): {
+export function load(
+  bundle: string,
+  cachedData?: Buffer,
+): {
   script: Script;
   main(args: string[]): Promise<number | undefined>;
 } {
-  const filename = `${__dirname}/commands.js`;
+  const filename = `${bundle}.js`;
   const script = new Script(`(function (module, require) {${readFileSync(filename, "latin1")}\n})`, {
     filename,
     cachedData,
   });
-  const commands = { exports: {} as ReturnType<typeof loadCommands> };
+  const commands = { exports: {} as ReturnType<typeof load> };
   script.runInThisContext()(commands, require);
   return { script, main: commands.exports.main };
 }
 
 if (require.main === module) {
   const args = process.argv.slice(2);
-  loadCommands(readFileSync(cacheFor(args)))
+  load(bundleFor(args), readFileSync(`${bundleFor(args)}.cache`))
     .main(args)
     .then((status) => {
       // Once all is written, there is no need to wait for Node to take its heap apart.

@@ -1,7 +1,7 @@
 // The dictionary attribute. Each op has one, which holds its properties and its other attributes alike.
 import { appended } from "../support/lists.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
-import type { Attr, FloatAttr, IntAttr } from "./attributes.ts";
+import type { Attr, FloatAttr, IntAttr, StringAttr } from "./attributes.ts";
 import { Interned, type Speller, spellName } from "./interned.ts";
 import { i1, type Type } from "./types.ts";
 
@@ -15,6 +15,8 @@ export class Dict extends Interned {
   readonly value: Attr | undefined;
   /** That entry, if it is the only one and a number other than a boolean. */
   readonly literal: IntAttr | FloatAttr | undefined;
+  /** The entry `sym_name`, if it is a string. */
+  readonly symbolName: StringAttr | undefined;
   /** The names of the latest dictionary with one entry more at the end, which the next most often shares. */
   private longerNames: readonly string[] | undefined = undefined;
   /** The next in the trie that differs only in the name of its last entry. */
@@ -31,6 +33,7 @@ export class Dict extends Interned {
     const value = this.get("value");
     const isNumber = value?.kind === "float" || (value?.kind === "int" && value.type !== i1);
     this.value = value;
+    this.symbolName = this.find("sym_name", "string");
     this.literal = isNumber && names.length === 1 ? value : undefined;
   }
 
@@ -91,15 +94,15 @@ export class Dict extends Interned {
   /** The dictionary with that entry set, or removed if `attr` is undefined. */
   with(name: string, attr: Attr | undefined): Dict {
     const { names, values } = this;
-    if (attr && (!names.length || names[names.length - 1] < name)) return this.append(name, attr);
+    if (attr !== undefined && (!names.length || names[names.length - 1] < name)) return this.append(name, attr);
     if (this.get(name) === attr) return this;
     // It differs from this one in one entry, so if that is the one wanted, it is the answer.
     if (this.latestEdit && this.latestEdit.get(name) === attr) return this.latestEdit;
     let result = noAttrs;
     let i = 0;
-    for (; names[i] < name; i++) result = result.append(names[i], values[i]);
-    if (attr) result = result.append(name, attr);
-    for (i += Number(names[i] === name); i < names.length; i++) result = result.append(names[i], values[i]);
+    for (; i < names.length && names[i] < name; i++) result = result.append(names[i], values[i]);
+    if (attr !== undefined) result = result.append(name, attr);
+    for (; i < names.length; i++) if (names[i] !== name) result = result.append(names[i], values[i]);
     this.latestEdit = result;
     return result;
   }

@@ -7,14 +7,14 @@ import { Trait } from "./op-def.ts";
 import { type FunctionType, functionType, type LlvmFunctionType, llvmFunctionType, type Type } from "./types.ts";
 
 export function symbolName(ir: Ir, op: Op): string {
-  return ir.attrs(op).string("sym_name") ?? "";
+  return ir.attrs(op).symbolName?.value ?? "";
 }
 
 /** The symbols that stand directly in a symbol table. */
 export function symbolsOf(ir: Ir, table: Op): Map<string, Op> {
   const symbols = new Map<string, Op>();
   ir.walk(table, (op) => {
-    const name = ir.attrs(op).string("sym_name");
+    const name = ir.attrs(op).symbolName?.value;
     if (name !== undefined) symbols.set(name, op);
     return "skip";
   });

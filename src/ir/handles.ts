@@ -18,8 +18,7 @@ export type Edge = Handle<"edge">;
 export type Loc = number;
 
 const NO_ENTRIES = ints(0);
-/** Allocating costs much the same up to this length. */
-const LEAST_ENTRIES = 1024;
+const LEAST_ENTRIES = 256;
 
 /** A number or handle for each handle, 0 until set. It costs as much as the module, so make one a pass, not one a function. */
 export class SideTable<Key extends number, Entry extends number = number> {
@@ -30,7 +29,11 @@ export class SideTable<Key extends number, Entry extends number = number> {
   }
 
   set(key: Key, entry: Entry | 0): void {
-    if (key >= this.entries.length) this.entries = grown(this.entries, Math.max(key + 1, LEAST_ENTRIES));
+    if (key >= this.entries.length) this.reach(key);
     this.entries[key] = entry;
+  }
+
+  private reach(key: Key): void {
+    this.entries = grown(this.entries, Math.max(key + 1, LEAST_ENTRIES));
   }
 }

@@ -20,8 +20,8 @@ import type { Type } from "./types.ts";
 import { ValueNames } from "./value-names.ts";
 
 const BYTES_PER_OP = 24;
-/** Emulation multiplies ops, so storage starts with room for more than were read. Large arrays cost only the pages written. */
-const spareOps = (read: number): number => (read > 10_000 ? 600_000 : 3 * read);
+/** Emulation multiplies ops. Large arrays cost only the pages written, so the larger the input, the more room it gets. */
+const spareOps = (read: number): number => Math.min(256 + (read * read) / 2000, 450_000);
 
 export class Ir extends Storage {
   /** The top op, which a reader sets. */
@@ -39,8 +39,8 @@ export class Ir extends Storage {
   private readonly statedLocations: LocationAttr[] = [];
 
   constructor(readonly source: Source) {
-    const read = Math.ceil(source.bytes.length / BYTES_PER_OP);
-    super(256 + read + spareOps(read));
+    const read = source.bytes.length / BYTES_PER_OP;
+    super(Math.ceil(read + spareOps(read)));
   }
 
   // Queries
@@ -300,7 +300,8 @@ export class Ir extends Storage {
   }
 
   note(op: Op, message: string): Diagnostic {
-    return { ...this.positionOf(this.loc(op)), severity: "note", message };
+    const { file, line, column, lineText } = this.positionOf(this.loc(op));
+    return { file, line, column, lineText, severity: "note", message };
   }
 
   fail(op: Op, message: string, notes: readonly Diagnostic[] = []): never {

@@ -58,7 +58,7 @@ export class Shapes {
     const isPlain = (ir.def(op).traits & (Trait.Function | Trait.ExtraArgs)) === Trait.Function;
     if (!isPlain || ir.operandCount(op) || ir.resultCount(op) || ir.edgeCount(op) || ir.regionCount(op) > 1) return 0;
     const attrs = ir.attrs(op);
-    const name = attrs.find("sym_name", "string");
+    const name = attrs.symbolName;
     const entry = ir.firstBlock(ir.region(op));
     const args = ir.args(entry ?? (0 as Block));
     if (!name || name.type || 3 + args.length > LONGEST_KEY) return 0;

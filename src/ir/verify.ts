@@ -37,8 +37,6 @@ class Verifier {
   private entry = NOWHERE;
   /** The last other block that was found to dominate it. */
   private above = NOWHERE;
-  private symbols = new Map<string, Op>();
-  private readonly lookup = (name: string): Op | undefined => this.symbols.get(name);
   private symbolUsers: Op[] = [];
 
   constructor(private readonly ir: Ir) {
@@ -184,18 +182,22 @@ class Verifier {
     const symbols = new Map<string, Op>();
     this.symbolUsers = [];
     for (const region of ir.regions(table)) this.region(table, def, region);
-    ir.walk(table, (op) => {
-      const name = ir.attrs(op).string("sym_name");
-      const earlier = name !== undefined && symbols.get(name);
-      if (earlier)
-        ir.fail(op, `redefinition of symbol named '${name}'`, [
-          ir.note(earlier, "see existing symbol definition here"),
-        ]);
-      if (name !== undefined) symbols.set(name, op);
-      return "skip";
-    });
-    this.symbols = symbols;
-    for (const op of this.symbolUsers) this.report(op, ir.def(op).verifySymbols!(ir, op, this.lookup));
+    for (const region of ir.regions(table)) {
+      for (const block of ir.blocks(region))
+        for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) this.declare(op, symbols);
+    }
+    const lookup = (name: string): Op | undefined => symbols.get(name);
+    for (const op of this.symbolUsers) this.report(op, ir.def(op).verifySymbols!(ir, op, lookup));
     this.symbolUsers = outerUsers;
+  }
+
+  private declare(op: Op, symbols: Map<string, Op>): void {
+    const { ir } = this;
+    const name = ir.attrs(op).symbolName?.value;
+    if (name === undefined) return;
+    const earlier = symbols.get(name);
+    if (earlier)
+      ir.fail(op, `redefinition of symbol named '${name}'`, [ir.note(earlier, "see existing symbol definition here")]);
+    symbols.set(name, op);
   }
 }

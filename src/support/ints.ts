@@ -12,8 +12,9 @@ export function ints(length: number): Int32Array<ArrayBuffer> {
   return new Int32Array(slab, taken - 4 * length, length);
 }
 
+/** Pages that are never written cost nothing, so a long array grows fourfold to save copying. */
 export function grown(array: Int32Array, needed: number): Int32Array<ArrayBuffer> {
-  const larger = ints(Math.max(needed, array.length * 2));
+  const larger = ints(Math.max(needed, array.length * (array.length < SLAB_BYTES / 32 ? 2 : 4)));
   larger.set(array);
   return larger;
 }

@@ -4,9 +4,9 @@ import { grown, ints } from "./ints.ts";
 export class SequenceTable {
   /** The sequence to look up is written here first. */
   readonly key: Int32Array;
-  private slots = ints(256);
+  private slots = ints(32);
   /** Each sequence as its number, hash, length and elements. Slots hold offsets into it. */
-  private pool = ints(1024);
+  private pool = ints(128);
   private poolEnd = 1;
   private count = 0;
 

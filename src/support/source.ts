@@ -7,7 +7,8 @@ const decoder = new TextDecoder();
 
 export class Source {
   readonly bytes: Uint8Array;
-  private lineStarts: number[] | undefined;
+  /** As far as they have been asked for. The last is past the end once all are known. */
+  private readonly lineStarts = [0];
 
   /** `firstLine` numbers a part that was cut from a longer file. */
   constructor(
@@ -36,7 +37,8 @@ export class Source {
 
   /** The number of the line that holds `offset`, and the offset at which it starts. */
   lineAt(offset: number): { line: number; start: number } {
-    this.lineStarts ??= this.findLineStarts();
+    for (let last = this.lineStarts.at(-1)!; last <= offset; this.lineStarts.push(last))
+      last = this.bytes.indexOf(NEWLINE, last) + 1 || Infinity;
     let low = 0;
     let high = this.lineStarts.length - 1;
     while (low < high) {
@@ -49,11 +51,5 @@ export class Source {
 
   fail(offset: number, message: string): never {
     throw CompileError.at(this.position(offset), message);
-  }
-
-  private findLineStarts(): number[] {
-    const starts = [0];
-    for (let at = this.bytes.indexOf(NEWLINE); at >= 0; at = this.bytes.indexOf(NEWLINE, at + 1)) starts.push(at + 1);
-    return starts;
   }
 }

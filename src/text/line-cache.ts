@@ -130,7 +130,11 @@ export class LineCache {
     return {
       def,
       attrs: attrs.with("sym_name", stringAttr(p.textOf(key.symbol))),
-      args: args.map(({ type }, i) => ({ ref: { name: key.names[i], number: 0, at: key.offsets[i] }, type })),
+      args: args.map(({ type }, i) => ({
+        ref: { name: key.names[i], number: 0, at: key.offsets[i] },
+        type,
+        loc: key.offsets[i],
+      })),
     };
   }
 
@@ -150,11 +154,10 @@ export class LineCache {
       this.places.set(this.line, -this.headers.push({ def, attrs: attrs.with("sym_name", undefined), args }));
   }
 
-  /** Offers the op that the parser has just read and named, where `replay` gave none. */
+  /** Offers an op without regions that the parser has just read and named, where `replay` gave none. */
   learn(op: Op): void {
     const { p, ir, key } = this;
-    if (ir.regionCount(op) || ir.loc(op) < 0 || key.symbol || p.end > key.end || p.at <= key.end || !this.isDue())
-      return;
+    if (ir.loc(op) < 0 || key.symbol || p.end > key.end || p.at <= key.end || !this.isDue()) return;
     const template = key.literal && !literalOf(ir, op) ? undefined : this.templateOf(op);
     if (template) this.places.set(this.line, this.templates.push(template));
   }

@@ -21,6 +21,13 @@ enum Four {
 /** Sets the top bit of the first byte that is zero, and of none before it. */
 const zeroBytes = (four: number): number => (four - Four.Ones) & ~four;
 
+const stopsIn = (four: number): number =>
+  (zeroBytes(four ^ Four.Newlines) |
+    zeroBytes(four ^ Four.Percents) |
+    zeroBytes(four ^ Four.Carets) |
+    zeroBytes(four ^ Four.Ats)) &
+  Four.TopBits;
+
 /** The line that was last scanned. What looks like a name in a string or a comment counts as one. */
 export class LineKey {
   /** Where it ends, and where the next token starts. */
@@ -51,18 +58,13 @@ export class LineKey {
     let symbolPlace = 0;
     for (;;) {
       if (at >= limit) return 0;
-      const four = view.getInt32(at, true);
-      const stops =
-        (zeroBytes(four ^ Four.Newlines) |
-          zeroBytes(four ^ Four.Percents) |
-          zeroBytes(four ^ Four.Carets) |
-          zeroBytes(four ^ Four.Ats)) &
-        Four.TopBits;
-      if (stops === 0) {
-        key[length++] = four;
+      let four = view.getInt32(at, true);
+      let stops = stopsIn(four);
+      for (key[length] = four; stops === 0 && at + 4 < limit; stops = stopsIn(four)) {
         at += 4;
-        continue;
+        key[++length] = four = view.getInt32(at, true);
       }
+      if (stops === 0) return 0;
       const spareBits = Math.clz32(stops & -stops);
       key[length++] = four << spareBits;
       at += 3 - (spareBits >> 3);
@@ -73,7 +75,7 @@ export class LineKey {
         symbolPlace ||= p.isClass(at + 1, Class.Letter) ? length : -1;
         key[length++] = p.wordAt(at + 1, end);
       } else {
-        if (p.byte(end) === Ascii.Hash) return 0;
+        if (end >= limit || bytes[end] === Ascii.Hash) return 0;
         offsets[count] = at;
         names[count++] = p.wordAt(at, end);
       }
@@ -109,7 +111,8 @@ export class LineKey {
     const whole = p.skipClass(digits, Class.Digit);
     const isFloat = p.byte(whole) === Ascii.Dot;
     const end = isFloat ? p.floatEnd(start) : whole;
-    if (whole === digits || end >= this.end || p.isClass(end, Class.Identifier)) return false;
+    // Short numbers come often, and are few.
+    if (whole === digits || end - start < 3 || end >= this.end || p.isClass(end, Class.Identifier)) return false;
     this.literal = start;
     // No run of text gives this key, as each ends in a newline. With no type after it, a number's form gives its type.
     key[0] = p.wordAt(nameEnd, start);

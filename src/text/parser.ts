@@ -129,7 +129,7 @@ export class Parser extends AttrParser {
   // Ops
 
   private operation(block: Block): void {
-    if (!this.lines.replay(block, this.lender?.id ?? -1)) this.namedOp(block);
+    if (!this.lines.replay(block, this.lender ? this.lender.id : -1)) this.namedOp(block);
   }
 
   private namedOp(block: Block): void {
@@ -141,7 +141,7 @@ export class Parser extends AttrParser {
     ir.insert(op, block);
     if (name && !names && ir.resultCount(op) === 1) this.scopes.define(name, start, ir.result(op));
     else if (name) this.nameResults(op, names ?? [{ name, number: 1, at: start }]);
-    this.lines.learn(op);
+    if (!ir.regionCount(op)) this.lines.learn(op);
   }
 
   private spelledOp(): Op {
@@ -164,7 +164,7 @@ export class Parser extends AttrParser {
     const state = new OpState(header.def, at);
     state.attrs = header.attrs;
     this.current = header.def;
-    this.functionBody(state, header.args);
+    state.regions = [this.body(header.args)];
     return state;
   }
 
@@ -364,11 +364,15 @@ export class Parser extends AttrParser {
 
   /** An optional body, as the one region of a function whose syntax has nothing after it. */
   functionBody(state: OpState, args: readonly RegionArg[]): void {
-    const { at } = this;
     const hasBody = this.sees("{");
     if (hasBody) this.lines.learnHeader({ def: state.def, attrs: state.attrs, args });
-    state.regions = [hasBody ? this.region(args) : []];
-    if (hasBody && !state.regions[0].length) this.fail("expected non-empty function body", at);
+    state.regions = [hasBody ? this.body(args) : []];
+  }
+
+  private body(args: readonly RegionArg[]): Block[] {
+    const { at } = this;
+    const blocks = this.region(args);
+    return blocks.length ? blocks : this.fail("expected non-empty function body", at);
   }
 
   private blocks(args: readonly RegionArg[]): Block[] {

@@ -24,12 +24,10 @@ export enum Class {
   Suffix = 32,
 }
 
-const CLASSES = Uint8Array.from({ length: 256 }, (_, byte) =>
-  [/[ \t\r\n]/, /\d/, /[\da-f]/i, /[a-z_]/i, /[\w$.]/, /[\w$.-]/].reduce(
-    (bits, pattern, i) => (pattern.test(String.fromCharCode(byte)) ? bits | (1 << i) : bits),
-    0,
-  ),
-);
+const CLASSES = new Uint8Array(256);
+const ASCII = String.fromCharCode(...CLASSES.subarray(128).keys());
+for (const [bit, pattern] of [/[ \t\r\n]/g, /\d/g, /[\da-f]/gi, /[a-z_]/gi, /[\w$.]/g, /[\w$.-]/g].entries())
+  for (const character of ASCII.match(pattern)!) CLASSES[character.charCodeAt(0)] |= 1 << bit;
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 

@@ -1,9 +1,8 @@
-// The `narrowc` command: picks a subcommand, and turns errors into messages and exit statuses.
-import packageJson from "../../package.json" with { type: "json" };
-import { RuntimeError } from "../runtime/runtime.ts";
-import { CompileError, UsageError } from "../support/diagnostic.ts";
-import { suggestion } from "../support/suggest.ts";
-import { FileError, report } from "./io.ts";
+// The bundle for every other command line: it picks a command and loads only that.
+import packageJson from "../../../package.json" with { type: "json" };
+import { UsageError } from "../../support/diagnostic.ts";
+import { suggestion } from "../../support/suggest.ts";
+import { statusOf } from "../status.ts";
 
 interface Command {
   /** Gives the exit status, if that is not 0. */
@@ -11,10 +10,8 @@ interface Command {
 }
 
 const COMMANDS: Record<string, () => Promise<Command>> = {
-  opt: () => import("./opt.ts"),
-  compile: () => import("./compile.ts"),
-  run: () => import("./run.ts"),
-  check: () => import("./check.ts"),
+  run: () => import("../run.ts"),
+  check: () => import("../check.ts"),
 };
 
 const HELP = `narrowc makes ordinary code run on GPUs that lack its types.
@@ -38,23 +35,11 @@ async function dispatch([name, ...args]: string[]): Promise<number | undefined> 
     return void console.log(name === "--version" ? packageJson.version : HELP);
   if (name === undefined) throw new UsageError(`expected a command\n\n${HELP}`);
   if (!Object.hasOwn(COMMANDS, name))
-    throw new UsageError(`'${name}' is not a command${suggestion(name, Object.keys(COMMANDS))}`);
+    throw new UsageError(`'${name}' is not a command${suggestion(name, ["opt", "compile", ...Object.keys(COMMANDS)])}`);
   return (await COMMANDS[name]()).main(args);
-}
-
-function statusFor(error: unknown): number {
-  const isUsage = error instanceof UsageError || (error as NodeJS.ErrnoException).code?.startsWith("ERR_PARSE_ARGS");
-  if (error instanceof CompileError) report(error.message);
-  else if (isUsage || error instanceof RuntimeError || error instanceof FileError)
-    report(`narrowc: error: ${(error as Error).message}`);
-  else {
-    report(`narrowc: internal error: ${process.env.NARROWC_TRACE ? (error as Error).stack : error}`);
-    report("This is a fault in narrowc. Please report it, with the input and the trace that NARROWC_TRACE=1 gives.");
-  }
-  return isUsage ? 2 : 1;
 }
 
 /** Gives the exit status, if that is not 0. */
 export function main(args: string[]): Promise<number | undefined> {
-  return dispatch(args).catch(statusFor);
+  return statusOf(dispatch(args));
 }
