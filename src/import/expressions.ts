@@ -177,15 +177,19 @@ function shufflevector(c: Context): Operand {
   return c.make(llvm.shufflevector, operands, type, noAttrs.with("mask", denseArrayAttr(i32, lanes)));
 }
 
-const named = (names: string, family: (def: OpDef) => Expression): [string, Expression][] =>
-  names.split(" ").map((name) => [name, family(llvm[name as "add"])]);
+const named = (defs: readonly OpDef[], family: (def: OpDef) => Expression): [string, Expression][] =>
+  defs.map((def) => [def.name.slice("llvm.".length), family(def)]);
 
 export const EXPRESSIONS: ReadonlyMap<string, Expression> = new Map([
-  ...named("add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem", binary),
-  ...named("trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ptrtoint inttoptr bitcast addrspacecast", cast),
-  ...named("icmp fcmp", (def) => binary(def, (type) => withScalar(type, i1))),
-  ...named("fneg freeze", (def) => listed(def, 1, 0)),
-  ...named("extractvalue insertvalue", member),
+  ...named([llvm.add, llvm.sub, llvm.mul, llvm.udiv, llvm.sdiv, llvm.urem, llvm.srem], binary),
+  ...named([llvm.shl, llvm.lshr, llvm.ashr, llvm.and, llvm.or, llvm.xor], binary),
+  ...named([llvm.fadd, llvm.fsub, llvm.fmul, llvm.fdiv, llvm.frem], binary),
+  ...named([llvm.trunc, llvm.zext, llvm.sext, llvm.fptrunc, llvm.fpext, llvm.fptoui, llvm.fptosi], cast),
+  ...named([llvm.uitofp, llvm.sitofp], cast),
+  ...named([llvm.ptrtoint, llvm.inttoptr, llvm.bitcast, llvm.addrspacecast], cast),
+  ...named([llvm.icmp, llvm.fcmp], (def) => binary(def, (type) => withScalar(type, i1))),
+  ...named([llvm.fneg, llvm.freeze], (def) => listed(def, 1, 0)),
+  ...named([llvm.extractvalue, llvm.insertvalue], member),
   ["ptrtoaddr", cast(llvm.ptrtoint)],
   ["select", listed(llvm.select, 3, 1)],
   ["extractelement", listed(llvm.extractelement, 2, 0, scalarOf)],

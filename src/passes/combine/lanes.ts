@@ -81,7 +81,7 @@ function packedSlice(site: Site, value: Value): Packed | undefined {
   const slice = extension && sliceOf(site, ir.operand(extension, 0));
   if (!slice || low === undefined || ir.type(slice.source).kind !== "vector") return undefined;
   const width = widthOf(ir.operandType(extension, 0));
-  return { ...slice, width, place: startOf(site, low, width, widthOf(ir.type(value))) };
+  return { width, place: startOf(site, low, width, widthOf(ir.type(value))), ...slice };
 }
 
 function packedInteger(site: Site, op: Op): Value | undefined {

@@ -125,5 +125,5 @@ export function compute(b: Build, operation: Operation, operands: readonly Value
   const words = operands.map((value, i) =>
     formatOf(inputs[i]) ? b.resize(value, wordsFor(widthOf(inputs[i]))) : value,
   );
-  return b.resize(RECIPES.get(def)!({ ...operation, from, to }, words), intType(widthOf(output)));
+  return b.resize(RECIPES.get(def)!({ from, to, ...operation }, words), intType(widthOf(output)));
 }

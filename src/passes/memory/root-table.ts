@@ -149,7 +149,7 @@ export class RootTable {
       return this.remember(this.shared, name, this.makeLocal(name, spec, contents));
     if (!contents) return this.untraced(origin, `${spec.description}, which is defined elsewhere`);
     const isConstant = attrs.has("constant") || attrs.int("addr_space") === llvm.AddressSpace.Constant;
-    const root = this.add(name, { ...spec, space: isConstant ? "constant" : "private" });
+    const root = this.add(name, { space: isConstant ? "constant" : "private", ...spec });
     const image = imageOf(ir, layout, origin, contents);
     if (image) unfilled.push([root, image]);
     else root.initial = [0];
@@ -163,7 +163,7 @@ export class RootTable {
     if (image && (image.relocations.length || image.bytes.some(Boolean))) {
       this.ir.fail(origin, `${description} is workgroup memory, which can only start as zero; fill it in the kernel`);
     }
-    const root = this.add(name, { ...spec, space: "workgroup" });
+    const root = this.add(name, { space: "workgroup", ...spec });
     root.startsZeroed = contents !== undefined && contents.kind !== "undefined";
     return root;
   }

@@ -15,12 +15,17 @@ import { store } from "./memory.ts";
 
 const { widened, isZero } = exact;
 
-const SAME_NAMES = `acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 expm1 floor fma
-log log10 log1p log2 round roundeven rsqrt sin sinh sqrt tan tanh trunc`;
+const SAME_NAMES = [
+  ...[math.sin, math.cos, math.tan, math.asin, math.acos, math.atan, math.atan2],
+  ...[math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh],
+  ...[math.exp, math.exp2, math.expm1, math.log, math.log2, math.log10, math.log1p, math.erf, math.erfc],
+  ...[math.sqrt, math.rsqrt, math.cbrt, math.fma, math.copysign],
+  ...[math.ceil, math.floor, math.round, math.roundeven, math.trunc],
+];
 
 /** The functions that are one op, under the name that OpenCL and C share. */
 const OPS: Readonly<Record<string, OpDef>> = {
-  ...Object.fromEntries(SAME_NAMES.split(/\s/).map((name) => [name, math[name as "sin"]])),
+  ...Object.fromEntries(SAME_NAMES.map((def) => [def.name.slice("math.".length), def])),
   fabs: math.absf,
   fmax: arith.maxnumf,
   fmaximum: arith.maximumf,
