@@ -22,6 +22,18 @@ test.each([
   expect(() => verify(ir)).toThrow(/:3:6: error: 'arith.add[if]' op/);
 });
 
+test.each([
+  ["a new argument", (ir, entry) => ir.addArg(entry, i64)],
+  ["a dropped argument", (ir, entry) => ir.setArgs(entry, [])],
+  ["an argument's type", (ir, entry) => ir.setType(ir.args(entry)[0], i64)],
+  ["a new entry block", (ir, entry) => ir.insertBlock(ir.nextBlock(entry), ir.regionOf(entry), entry)],
+  ["a lost entry block", (ir, entry) => ir.eraseBlock(entry)],
+])("sees %s in a function that has passed before", (_, edit) => {
+  const ir = parse("func.func @f(%a: i32) {\nreturn\n^dead:\nreturn\n}");
+  edit(ir, ir.body(ir.firstOp(ir.body(ir.module))));
+  expect(() => verify(ir)).toThrow(/:1:1: error: 'func.func' op .*entry block/);
+});
+
 test("a walk by shapes enters each of two functions that are alike", () => {
   const twin = (name, op) => `func.func @${name}(%a: i32) {\n %b = arith.${op} %a, %a : i32\n return\n}`;
   const ir = parse(`${twin("f", "addi")}\n${twin("g", "muli")}`);

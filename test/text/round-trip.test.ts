@@ -57,7 +57,7 @@ ${last}
 
   test("still have their numbers checked", () => {
     const constants = (last) =>
-      repeated("arith.constant 7 : i8", `  %x = arith.constant ${last} : i8\n  %y = arith.constant 0x10 : i8`);
+      repeated("arith.constant 107 : i8", `  %x = arith.constant ${last} : i8\n  %y = arith.constant 0x10 : i8`);
     expect(opt(constants(-128))).toContain(
       "%c-128_i8 = arith.constant -128 : i8\n    %c16_i8 = arith.constant 16 : i8",
     );
@@ -66,7 +66,7 @@ ${last}
   });
 
   test("take a bare number's type from its form", () => {
-    expect(opt(repeated("arith.constant 7", "  %x = arith.constant 1.5\n  %y = arith.constant 2"))).toContain(
+    expect(opt(repeated("arith.constant 107", "  %x = arith.constant 1.5\n  %y = arith.constant 2"))).toContain(
       "1.500000e+00 : f64",
     );
   });
@@ -85,5 +85,50 @@ ${last}
       '  %x = "my.op"(%a) {s = "%b"} : (i32) -> i32\n  %y = arith.addi %a, %b : i32',
     );
     expect(opt(text)).toContain('%12 = "my.op"(%arg0) {s = "%b"}');
+  });
+});
+
+describe("functions that repeat", () => {
+  const func = (name, a = "%a", body = "") => `func.func ${name}(${a}: i32, %b: i32) -> i32 {
+  %sum, %carry = arith.addui_extended ${a}, %b : i32, i1
+  %pair:2 = arith.mului_extended %sum, %b : i32
+  cf.cond_br %carry, ^yes(%pair#1 : i32), ^no
+^yes(%x: i32):${body}
+  return %x : i32
+^no:
+  %c = call @f0(%b, %sum) : (i32, i32) -> i32
+  return %c : i32
+}
+`;
+  const after = (...last) => [...Array.from({ length: 8 }, (_, i) => func(`@f${i}`)), ...last].join("");
+  const nested = `
+  scf.execute_region {
+    cf.br ^no
+  ^no:
+    scf.yield
+  }`;
+
+  testWith("mlir-opt").for([[], ["--mlir-print-op-generic"], ["--mlir-print-debuginfo"]])(
+    "keep their own names and bodies with %j",
+    (flags) => {
+      const text = after(func("@other.name", "%first"), func('@"two words"'), func("@g", "%a", nested), func("@h"));
+      expect(run(narrowc("opt", ...flags), text)).toBe(run(["mlir-opt", ...flags], text));
+    },
+  );
+
+  test("read the same with CRLF", () => {
+    expect(opt(after().replaceAll("\n", "\r\n"))).toBe(opt(after()));
+  });
+
+  test.each([
+    [func("@f3"), "81:1: error: redefinition of symbol named 'f3'"],
+    [func("@g", "%b"), "81:23: error: redefinition of SSA value '%b'"],
+    [func("@9"), "81:12: error: expected a letter"],
+    [func("@g").replace("^no\n", "^lost\n"), "84:43: error: reference to an undefined block"],
+    [func("@g").replace("%pair:2", "%sum:2"), "83:3: error: redefinition of SSA value '%sum'"],
+    [func("@g").replace("@f0", "@gone"), "88:8: error: 'func.call' op 'gone' does not reference"],
+    [func("@g").replace("return %c", "return %x"), "89:3: error: operand #0 does not dominate"],
+  ])("are still checked (%#)", (last, message) => {
+    expect(() => opt(after(last))).toThrow(message);
   });
 });
