@@ -4,6 +4,7 @@ import { Vocabulary, vocabularyFor } from "../../dialects/vocabulary.ts";
 import { dataLayoutOf } from "../../ir/data-layout.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
+import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { Bytes } from "../../rewrite/bytes.ts";
 import { type Rewrite, Rewriter, RuleSet, rule } from "../../rewrite/rules.ts";
@@ -20,7 +21,7 @@ import {
   widenExtendedLoad,
 } from "./odd-accesses.ts";
 import { ReadableBytes } from "./readable.ts";
-import type { Combine, Site } from "./site.ts";
+import { type Combine, match, type Site } from "./site.ts";
 
 /** The first that applies to an op is taken, so `expand-odd-access` gets what the other memory rules leave. */
 const COMBINES: readonly Combine[] = [
@@ -49,6 +50,16 @@ const findCombines = (def: OpDef): Combine[] =>
   COMBINES.filter(({ roots }) => roots.includes(def) || roots.includes(def.spec.twin!));
 const startingAt = (def: OpDef): readonly Combine[] => intern(byRoot, def, findCombines);
 
+/** Whether the op has the operand that one of these needs. */
+function anyFollows(ir: Ir, op: Op, combines: readonly Combine[]): boolean {
+  for (let k = 0; k < combines.length; k++) {
+    const { follows } = combines[k];
+    if (!follows) return true;
+    for (let i = ir.operandCount(op) - 1; i >= 0; i--) if (match(ir, ir.operand(op, i), follows)) return true;
+  }
+  return false;
+}
+
 function ruleList(summary: string): Option<readonly string[]> {
   const list = listOption(summary);
   const names = COMBINES.map(({ name }) => name);
@@ -75,16 +86,17 @@ function combiner(
     func = next;
     if (!isAlike) [own, core] = [siteFor(vocabularyFor(ir.def(func), rewriter)), siteFor(new Vocabulary(rewriter))];
   };
-  const applies = (combine: Combine, op: Op): unknown => isChosen(combine) && (combine.suits?.(ir, op) ?? true);
+  const suiting = (op: Op): readonly Combine[] =>
+    startingAt(ir.def(op)).filter((combine) => isChosen(combine) && (combine.suits?.(ir, op) ?? true));
   const apply = (op: Op): ReturnType<Rewrite> => {
     const owner = ir.enclosing(op, Trait.Function);
     if (!owner) return undefined;
     if (owner !== func) enter(owner);
-    for (const combine of startingAt(ir.def(op))) {
-      const outcome = applies(combine, op) && combine.rewrite(ir.def(op).dialect === "llvm" ? own : core, op);
+    for (const combine of suiting(op)) {
+      const outcome = combine.rewrite(ir.def(op).dialect === "llvm" ? own : core, op);
       if (!outcome) continue;
       count(combine.name);
-      return outcome as ReturnType<Rewrite>;
+      return outcome;
     }
     return undefined;
   };
@@ -93,10 +105,13 @@ function combiner(
     if (root !== ir.module) return rewriter.run(root);
     // Few ops are roots or dead, and the others need no place in the queue.
     const ops: Op[] = [];
+    const byShape = new Map<number, readonly Combine[]>();
     ir.walkShapes(root, (op) => {
-      const isRoot = startingAt(ir.def(op)).some((combine) => applies(combine, op));
-      if (isRoot) ops.push(op);
-      return !isRoot;
+      const shape = ir.notedShape(op);
+      const combines = (shape && byShape.get(shape)) || suiting(op);
+      byShape.set(shape, combines);
+      if (anyFollows(ir, op, combines)) ops.push(op);
+      return !combines.length;
     });
     for (let i = ops.length - 1; i >= 0; i--) rewriter.revisit(ops[i]);
     for (let value = 1 as Value; value < ir.valueLimit; value++) {

@@ -65,6 +65,7 @@ const FRACT_INTRINSICS: Partial<Record<TargetName, string>> = {
 export const fract: Combine = {
   name: "fract",
   roots: [arith.subf],
+  follows: math.floor,
   rewrite({ ir, rewriter, target, isCompiling }, op) {
     const x = ir.operand(op, 0);
     const floor = match(ir, ir.operand(op, 1), math.floor);

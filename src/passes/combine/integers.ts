@@ -37,6 +37,7 @@ function activeBits({ ir, known, target }: Site, value: Value): number {
 export const laneIdShift: Combine = {
   name: "lane-id-shift",
   roots: [arith.shli],
+  follows: arith.extui,
   rewrite(site, op) {
     const { ir, ops } = site;
     const extension = match(ir, ir.operand(op, 0), arith.extui);
@@ -60,8 +61,8 @@ function constantLast(ir: Ir, op: Op): Value[] {
 export const maskBeforeExtend: Combine = {
   name: "mask-before-extend",
   roots: [arith.andi],
+  follows: arith.extui,
   rewrite({ ir, ops }, op) {
-    if (!match(ir, ir.operand(op, 0), arith.extui) && !ir.constant(ir.operand(op, 0))) return undefined;
     const [extended, mask] = constantLast(ir, op);
     const extension = match(ir, extended, arith.extui);
     if (!extension || !ir.constant(mask) || !ir.hasOneUse(extended)) return undefined;

@@ -37,6 +37,8 @@ export interface Combine {
   gains?(target: Target): boolean;
   /** False if no op of this one's shape is of use as a root. */
   suits?(ir: Ir, op: Op): unknown;
+  /** The op that must give one of the root's operands. */
+  readonly follows?: OpDef;
   rewrite(site: Site, op: Op): ReturnType<Rewrite>;
 }
 
