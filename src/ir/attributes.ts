@@ -2,6 +2,7 @@
 import { fromNumber } from "../numeric/float.ts";
 import { formatFloat } from "../numeric/float-text.ts";
 import { type Bits, toBits, toSigned } from "../numeric/meaning.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
 import type { DenseAttr } from "./dense.ts";
 import type { DialectAttr, EnumAttr } from "./dialect-attributes.ts";
 import type { Dict } from "./dict.ts";
@@ -39,16 +40,17 @@ export class IntAttr extends Interned {
   constructor(
     readonly type: Type,
     readonly bits: Bits,
+    /** The value as MLIR reads it: signed, but for i1 and unsigned types. Exact up to 2^53. */
+    readonly value = Number(readInteger(type, bits)),
   ) {
     super();
   }
-  /** The value as MLIR reads it: signed, but for i1 and unsigned types. Exact up to 2^53. */
-  get value(): number {
-    return Number(readInteger(this.type, this.bits));
+  /** Without its type. */
+  get literal(): string {
+    return this.type !== i1 && Number.isSafeInteger(this.value) ? `${this.value}` : spellScalar(this.type, this.bits);
   }
   spell(inner: Speller): string {
-    const literal = spellScalar(this.type, this.bits);
-    return this.type === i1 ? literal : `${literal} : ${inner(this.type)}`;
+    return this.type === i1 ? this.literal : `${this.literal} : ${inner(this.type)}`;
   }
 }
 
@@ -60,8 +62,11 @@ export class FloatAttr extends Interned {
   ) {
     super();
   }
+  get literal(): string {
+    return spellScalar(this.type, this.bits);
+  }
   spell(inner: Speller): string {
-    return `${spellScalar(this.type, this.bits)} : ${inner(this.type)}`;
+    return `${this.literal} : ${inner(this.type)}`;
   }
 }
 
@@ -175,13 +180,16 @@ export function spellScalar(type: Type, bits: Bits): string {
 /** Leaves out the type of an i64 or f64, which is what a bare number means. */
 export function spellTersely(attr: Attr, inner: Speller): string {
   if (attr.kind !== "int" && attr.kind !== "float") return inner(attr);
-  const literal = spellScalar(attr.type, attr.bits);
+  const { literal } = attr;
   return attr.type === i64 || (attr.type === f64 && !literal.startsWith("0x")) ? literal : inner(attr);
 }
 
 const table = new Map<string | Type, Attr>();
 const strings = new Map<string, StringAttr>();
-const scalars = new Map<Type, Map<number | string, IntAttr | FloatAttr>>();
+/** Scalars whose bits fit 31, numbered by those and their type. */
+const smallNumbers = new SequenceTable(2);
+const smallScalars: (IntAttr | FloatAttr)[] = [];
+const largeScalars = new Map<Type, Map<number | string, IntAttr | FloatAttr>>();
 
 export function internAttr<T extends Attr>(key: string | Type, create: () => T): T {
   return intern(table, key, create) as T;
@@ -189,13 +197,32 @@ export function internAttr<T extends Attr>(key: string | Type, create: () => T):
 
 /** An integer or float from its bits, which must be in the form that `Bits` describes. */
 export function scalarAttr(type: Type, bits: Bits): IntAttr | FloatAttr {
-  const ofType = scalars.get(type) ?? intern(scalars, type, () => new Map());
   const key = typeof bits === "number" ? bits : bigKey(bits);
+  if (typeof key === "number" && key < 2 ** 31) return smallScalar(type, key | 0);
+  const ofType = largeScalars.get(type) ?? intern(largeScalars, type, () => new Map());
   const known = ofType.get(key);
   if (known) return known;
   const attr = type.kind === "float" ? new FloatAttr(type, bits) : new IntAttr(type, bits);
   ofType.set(key, attr);
   return attr;
+}
+
+function smallScalar(type: Type, small: number): IntAttr | FloatAttr {
+  smallNumbers.key[0] = type.id;
+  smallNumbers.key[1] = small;
+  const index = smallNumbers.number(2) - 1;
+  if (index < smallScalars.length) return smallScalars[index];
+  const isWide = widthOf(type) > 32;
+  const bits = isWide ? BigInt(small) : small;
+  smallScalars.push(
+    type.kind === "float" ? new FloatAttr(type, bits) : new IntAttr(type, bits, isWide ? small : undefined),
+  );
+  return smallScalars[index];
+}
+
+/** Whether an integer type of any signedness holds the number as it is. Most numbers are such, and need no bigint. */
+export function isSmallFor(type: Type, value: unknown): value is number {
+  return typeof value === "number" && (value | 0) === value && Math.clz32(value) > Math.max(0, 32 - widthOf(type));
 }
 
 /** V8 hashes bigints slowly, and only by their low 64 bits. */
@@ -205,7 +232,9 @@ function bigKey(bits: bigint): number | string {
 
 /** Wraps `value` to the type's width. */
 export function intAttr(type: Type, value: number | bigint): IntAttr {
-  return scalarAttr(type, toBits(value, widthOf(type))) as IntAttr;
+  return (
+    isSmallFor(type, value) ? smallScalar(type, value | 0) : scalarAttr(type, toBits(value, widthOf(type)))
+  ) as IntAttr;
 }
 
 export function floatAttr(type: FloatType, value: number): FloatAttr {

@@ -27,7 +27,7 @@ export function exactly(type: Type): ValueSpec {
 export const anyType = typeSpec("any type", () => true);
 
 export function sameAs(source: string, derive?: (source: Type) => Type): ValueSpec {
-  return { ...anyType, source, derive };
+  return { source, derive, ...anyType };
 }
 
 export const boolShapedAs = (source: string): ValueSpec => sameAs(source, (type) => withScalar(type, i1));

@@ -9,6 +9,14 @@ import { i1, type Type } from "./types.ts";
 const links = new SequenceTable(2);
 const linked: (Dict | undefined)[] = [undefined];
 
+function linkNumber(shorter: Dict, attr: Attr): number {
+  links.key[0] = shorter.id;
+  links.key[1] = attr.id;
+  const link = links.number(2);
+  if (link === linked.length) linked.push(undefined);
+  return link;
+}
+
 export class Dict extends Interned {
   readonly kind = "dict";
   /** The entry `value`, which holds what a constant op gives. */
@@ -108,15 +116,14 @@ export class Dict extends Interned {
   }
 
   private append(name: string, attr: Attr): Dict {
-    links.key[0] = this.id;
-    links.key[1] = attr.id;
-    const link = links.number(2);
-    const first = link < linked.length ? linked[link] : undefined;
+    const link = this.size && linkNumber(this, attr);
+    const first = link ? linked[link] : attr.firstDict;
     for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
     if (this.longerNames?.[this.size] !== name) this.longerNames = appended(this.names, name);
     const result = new Dict(this.longerNames, appended(this.values, attr));
     result.sibling = first;
-    linked[link] = result;
+    if (link) linked[link] = result;
+    else attr.firstDict = result;
     return result;
   }
 

@@ -1,4 +1,5 @@
 // Types and attributes are interned: each exists once, `===` compares them, and storage holds their ids.
+import type { Dict } from "./dict.ts";
 
 /** Spells a type or attribute inside another. The printer's own speller puts in aliases. */
 export type Speller = (part: Interned) => string;
@@ -6,6 +7,8 @@ export type Speller = (part: Interned) => string;
 export abstract class Interned {
   readonly id: number = allInterned.push(this) - 1;
   private text: string | undefined = undefined;
+  /** For `Dict`: the dictionaries that hold only this attribute start here, which spares them a search. */
+  firstDict: Dict | undefined = undefined;
 
   /** The MLIR text. Parts go through `inner`. */
   abstract spell(inner: Speller): string;

@@ -66,11 +66,15 @@ export class ByteWriter {
 
   /** Writes again what was written from `start` to `end`. */
   repeat(start: number, end: number): this {
-    // Four bytes at a time. What is copied past the end is written over later.
-    this.reserve(end - start + 3);
-    const { view, length } = this;
-    for (let i = 0; i < end - start; i += 4) view.setInt32(length + i, view.getInt32(start + i, true), true);
-    this.length += end - start;
+    // Eight bytes at a time. What is copied past the end is written over later.
+    const { length } = this;
+    this.reserve(end - start + 7);
+    const { view } = this;
+    for (let from = start, to = length; from < end; from += 8, to += 8) {
+      view.setInt32(to, view.getInt32(from, true), true);
+      view.setInt32(to + 4, view.getInt32(from + 4, true), true);
+    }
+    this.length = length + end - start;
     return this;
   }
 

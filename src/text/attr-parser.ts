@@ -8,7 +8,6 @@ import {
   denseArrayAttr,
   opaqueAttr,
   type SymbolAttr,
-  scalarAttr,
   stringAttr,
   symbolAttr,
   typeAttr,
@@ -21,7 +20,7 @@ import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location
 import { f64, i64, type Type, widthOf } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
 import { parseAffine } from "./affine.ts";
-import { literalBits, parseDense, parseLiteral, parseSparse } from "./literals.ts";
+import { literalAttr, literalBits, parseDense, parseLiteral, parseSparse } from "./literals.ts";
 import { Class, type Word } from "./scanner.ts";
 import { TypeParser } from "./type-parser.ts";
 
@@ -61,7 +60,7 @@ export class AttrParser extends TypeParser {
   private number(known: Type | undefined): Attr {
     const literal = parseLiteral(this);
     const type = known ?? this.colonType() ?? (literal.form === "float" ? f64 : i64);
-    return scalarAttr(type, literalBits(this, literal, type));
+    return literalAttr(this, literal, type);
   }
 
   dictionary(): Dict {

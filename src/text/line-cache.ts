@@ -1,7 +1,7 @@
 // Most lines of a large file repeat an earlier one but for what `LineKey` leaves out.
 // The parser reads each distinct line a few times, and further repeats are built from what that gave, with no grammar involved.
 
-import { scalarAttr, stringAttr } from "../ir/attributes.ts";
+import { stringAttr } from "../ir/attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
 import { type Block, type Op, SideTable, type Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
@@ -9,7 +9,7 @@ import type { OpDef } from "../ir/op-def.ts";
 import { literalOf } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
 import { LineKey } from "./line-key.ts";
-import { literalBits, parseLiteral } from "./literals.ts";
+import { literalAttr, parseLiteral } from "./literals.ts";
 import { Class, type Scanner } from "./scanner.ts";
 import type { RegionArg, Scopes } from "./scopes.ts";
 
@@ -102,7 +102,7 @@ export class LineCache {
   private literalAttrs(type: Type): Dict {
     const { p } = this;
     p.at = this.key.literal;
-    return noAttrs.with("value", scalarAttr(type, literalBits(p, parseLiteral(p), type)));
+    return noAttrs.with("value", literalAttr(p, parseLiteral(p), type));
   }
 
   private link(op: Op, { targets, blocks, passed }: Template): void {

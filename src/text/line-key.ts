@@ -21,13 +21,6 @@ enum Four {
 /** Sets the top bit of the first byte that is zero, and of none before it. */
 const zeroBytes = (four: number): number => (four - Four.Ones) & ~four;
 
-const stopsIn = (four: number): number =>
-  (zeroBytes(four ^ Four.Newlines) |
-    zeroBytes(four ^ Four.Percents) |
-    zeroBytes(four ^ Four.Carets) |
-    zeroBytes(four ^ Four.Ats)) &
-  Four.TopBits;
-
 /** The line that was last scanned. What looks like a name in a string or a comment counts as one. */
 export class LineKey {
   /** Where it ends, and where the next token starts. */
@@ -58,13 +51,18 @@ export class LineKey {
     let symbolPlace = 0;
     for (;;) {
       if (at >= limit) return 0;
-      let four = view.getInt32(at, true);
-      let stops = stopsIn(four);
-      for (key[length] = four; stops === 0 && at + 4 < limit; stops = stopsIn(four)) {
+      const four = view.getInt32(at, true);
+      const stops =
+        (zeroBytes(four ^ Four.Newlines) |
+          zeroBytes(four ^ Four.Percents) |
+          zeroBytes(four ^ Four.Carets) |
+          zeroBytes(four ^ Four.Ats)) &
+        Four.TopBits;
+      if (stops === 0) {
+        key[length++] = four;
         at += 4;
-        key[++length] = four = view.getInt32(at, true);
+        continue;
       }
-      if (stops === 0) return 0;
       const spareBits = Math.clz32(stops & -stops);
       key[length++] = four << spareBits;
       at += 3 - (spareBits >> 3);

@@ -1,5 +1,13 @@
 // Reads numbers and the element lists of dense and sparse attributes.
-import { type Attr, opaqueAttr } from "../ir/attributes.ts";
+import {
+  type Attr,
+  type FloatAttr,
+  type IntAttr,
+  intAttr,
+  isSmallFor,
+  opaqueAttr,
+  scalarAttr,
+} from "../ir/attributes.ts";
 import { DenseAttr, denseAttr, entriesPerElement, spellNested } from "../ir/dense.ts";
 import { quote } from "../ir/interned.ts";
 import {
@@ -15,7 +23,7 @@ import {
 } from "../ir/types.ts";
 import { fromNumber } from "../numeric/float.ts";
 import { type Bits, toBits } from "../numeric/meaning.ts";
-import type { Scanner } from "./scanner.ts";
+import { Class, type Scanner } from "./scanner.ts";
 import type { TypeParser } from "./type-parser.ts";
 
 /** A literal whose type comes later. */
@@ -27,11 +35,18 @@ export interface Literal {
 
 export function parseLiteral(p: Scanner): Literal {
   const { at } = p;
-  if (p.sees('"')) return { at, form: "string", value: p.string() };
-  if (p.sees("true") || p.sees("false")) return { at, form: "bool", value: p.keyword() === "true" ? 1 : 0 };
+  if (!p.isClass(at, Class.Digit)) {
+    if (p.sees('"')) return { at, form: "string", value: p.string() };
+    if (p.sees("true") || p.sees("false")) return { at, form: "bool", value: p.keyword() === "true" ? 1 : 0 };
+  }
   const end = p.floatEnd();
   if (end) return { at, form: "float", value: Number(p.textOf(p.takeWord(end))) };
   return { at, form: p.matches(at, "0x") ? "hex" : "integer", value: p.bigInteger() };
+}
+
+export function literalAttr(p: Scanner, literal: Literal, type: Type): IntAttr | FloatAttr {
+  const isPlain = literal.form === "integer" && type.kind === "int" && isSmallFor(type, literal.value);
+  return isPlain ? intAttr(type, literal.value as number) : scalarAttr(type, literalBits(p, literal, type));
 }
 
 export function literalBits(p: Scanner, { at, form, value }: Literal, type: Type): Bits {

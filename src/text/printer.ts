@@ -1,6 +1,6 @@
 // Prints MLIR text, byte for byte as mlir-opt does. Custom syntaxes call the public methods.
 
-import { type Attr, type FloatAttr, type IntAttr, spellScalar } from "../ir/attributes.ts";
+import type { Attr, FloatAttr, IntAttr } from "../ir/attributes.ts";
 import type { Dict } from "../ir/dict.ts";
 import type { Block, Edge, Loc, Op, Region, Value } from "../ir/handles.ts";
 import { type Interned, intern, quote, type Speller, spellName, toByteString } from "../ir/interned.ts";
@@ -126,7 +126,7 @@ export class Printer extends ByteWriter {
   /** The number of a constant, without its type. */
   literal(attr: IntAttr | FloatAttr): this {
     const { length } = this;
-    this.write(spellScalar(attr.type, attr.bits));
+    this.write(attr.literal);
     this.stencils.literalHole(length);
     return this;
   }
@@ -235,9 +235,10 @@ export class Printer extends ByteWriter {
     const { ir } = this;
     const location = this.options.debugInfo ? this.locationOf(ir.loc(op)) : undefined;
     if (location) this.aliases.use(location, true);
-    if (ir.resultCount(op) === 1) this.name(ir.result(op));
-    else if (ir.resultCount(op)) this.results(op);
-    const shape = ir.shapes.of(op);
+    const results = ir.resultCount(op);
+    if (results === 1) this.name(ir.result(op));
+    else if (results) this.results(op);
+    const shape = ir.notedShape(op) || ir.shapes.of(op);
     // An op drops its dialect's name where that is the default.
     const kind = shape && 2 * shape + Number(ir.def(op).dialectId === this.defaultDialect);
     if (!this.stencils.print(kind, op)) this.spelledOp(op, ir.def(op), kind);

@@ -38,15 +38,18 @@ export class Stencils {
     const { p, pieces, named } = this;
     let at = this.byKind.get(kind);
     if (!at) return false;
-    this.namedBy(op);
+    const { ir } = p;
+    const operands = ir.operandCount(op);
+    if (ir.edge(op, 0) || ir.region(op)) this.namedBy(op);
     for (; ; at += 3) {
       p.repeat(pieces[at], pieces[at + 1]);
       const hole = pieces[at + 2];
       if (hole === Hole.End) return true;
-      if (hole >= 0 && named[hole] > 0) p.name(named[hole] as Value);
+      if (hole >= 0 && hole < operands) p.name(ir.operand(op, hole));
+      else if (hole >= 0 && named[hole] > 0) p.name(named[hole] as Value);
       else if (hole >= 0) p.label(-named[hole] as Block);
-      else if (hole === Hole.Literal) p.literal(literalOf(p.ir, op)!);
-      else if (hole === Hole.Symbol) p.symbol(symbolName(p.ir, op));
+      else if (hole === Hole.Literal) p.write(ir.attrs(op).literal!.literal);
+      else if (hole === Hole.Symbol) p.symbol(symbolName(ir, op));
       else return !!p.body(op);
     }
   }

@@ -1,5 +1,5 @@
 // arith.constant.
-import { spellScalar, typeOfAttr } from "../../ir/attributes.ts";
+import { typeOfAttr } from "../../ir/attributes.ts";
 import { anyType, attrSpec } from "../../ir/constraints.ts";
 import { defineOp, Trait } from "../../ir/op-def.ts";
 import { i1, index } from "../../ir/types.ts";
@@ -34,9 +34,9 @@ export const constant = defineOp("arith.constant", {
       : undefined;
   },
   resultName(ir, op) {
-    const value = ir.attr(op, "value");
+    const value = ir.attrs(op).value;
     if (value?.kind !== "int") return "cst";
-    const literal = spellScalar(value.type, value.bits);
-    return value.type === i1 ? literal : value.type === index ? `c${literal}` : `c${literal}_${value.type}`;
+    const { literal } = value;
+    return value.type === i1 ? literal : value.type === index ? `c${literal}` : `c${literal}_${value.type.toString()}`;
   },
 });
