@@ -198,8 +198,9 @@ export const SHAPES = {
       kernel(`  br label %top\ntop:\n  %y = phi i32 [ %x0, %entry ], [ %x${n}, %on${n - 1} ]\n${exits(n, "%top")}`),
     ),
   ),
-  // WGSL allows 127 nested braces.
+  // Branches become flags from a depth of 12, which only the larger size of the first has.
   "deep nesting": shape(100, (depth) => module(kernel(chain(15, nest(depth))))),
+  "deeper nesting": shape(1000, (depth) => module(kernel(chain(2, nest(depth))))),
   "big switch": shape(2000, (n) => module(kernel(bigSwitch(n)))),
   "many slots": shape(1600, (n) =>
     module(

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+
 /** To three significant digits. */
 export const short = (number) => Number(number.toPrecision(3));
 

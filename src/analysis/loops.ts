@@ -51,15 +51,19 @@ export class LoopForest {
   private readonly nodes = new Map<Block, Node>();
 
   constructor(ir: Ir, region: Region) {
-    for (const block of reversePostOrder(ir, region)) this.nodes.set(block, nodeFor(block, this.nodes.size));
-    for (const node of this.nodes.values()) {
-      for (const edge of ir.outgoing(node.block)) {
-        const successor = this.nodes.get(ir.target(edge))!;
+    const all = reversePostOrder(ir, region).map(nodeFor);
+    for (const node of all) this.nodes.set(node.block, node);
+    let leadsBack = false;
+    for (const node of all) {
+      const last = ir.lastOp(node.block)!;
+      for (let i = 0; i < ir.edgeCount(last); i++) {
+        const successor = this.nodes.get(ir.target(ir.edge(last, i)))!;
         node.successors.push(successor);
         successor.predecessors.push(node);
+        leadsBack ||= successor.order <= node.order;
       }
     }
-    const work = [[...this.nodes.values()]];
+    const work = leadsBack ? [all] : [];
     for (let members = work.pop(); members; members = work.pop()) {
       for (const cycle of cyclesAmong(members)) {
         if (formLoop(cycle).depth > MAX_NESTING)
@@ -128,7 +132,7 @@ function cyclesAmong(members: readonly Node[]): Node[][] {
   for (const root of members) {
     if (root.met === UNMET) meet(root);
     for (let node = path.at(-1); node; node = path.at(-1)) {
-      const successor = node.successors[node.cursor++];
+      const successor = node.successors.at(node.cursor++);
       if (successor?.met === UNMET) meet(successor);
       else if (successor) node.lowest = Math.min(node.lowest, successor.met);
       else {
@@ -136,10 +140,12 @@ function cyclesAmong(members: readonly Node[]): Node[][] {
         const caller = path.at(-1);
         if (caller) caller.lowest = Math.min(caller.lowest, node.lowest);
         if (node.lowest < node.met) continue;
-        const component = open.splice(node.met - 1);
-        for (const each of component) each.met = DONE;
-        if (component.length > 1 || node.successors.includes(node))
+        if (open.length === node.met && !node.successors.includes(node)) open.pop()!.met = DONE;
+        else {
+          const component = open.splice(node.met - 1);
+          for (const each of component) each.met = DONE;
           cycles.push(component.sort((a, b) => a.order - b.order));
+        }
       }
     }
   }

@@ -3,7 +3,7 @@ import * as nc from "../dialects/nc/index.ts";
 import * as scf from "../dialects/scf/index.ts";
 import type { Block, Op, Use, Value } from "../ir/handles.ts";
 import type { Ir } from "../ir/ir.ts";
-import { Trait } from "../ir/op-def.ts";
+import { type OpDef, Trait } from "../ir/op-def.ts";
 
 export interface UniformityOptions {
   /** The module's symbols, for the memories that loads name. */
@@ -15,6 +15,9 @@ export interface UniformityOptions {
 }
 
 const VARYING_QUERIES = ["global_id", "local_id", "subgroup_id", "subgroup_count", "subgroup_lane"];
+
+const maySource = (def: OpDef): boolean =>
+  def === nc.load || def === nc.workItem || def === nc.atomic || def === nc.subgroup || def.has(Trait.Call);
 
 /** The ops in `func` that are, or hold at any depth, an op that `picks` accepts. */
 export function holdersOf(ir: Ir, func: Op, picks: (op: Op) => boolean): Set<Op> {
@@ -40,7 +43,7 @@ export class Uniformity {
     private readonly func: Op,
     private readonly options: UniformityOptions,
   ) {
-    ir.walk(func, (op) => this.isSource(op) && this.vary(ir.results(op)));
+    for (const op of ir.opsOfKind(func, maySource)) if (this.isSource(op)) this.varyResults(op);
     // A set's iterator also visits what is added on the way.
     for (const value of this.varying) {
       for (let use = ir.firstUse(value); use; use = ir.nextUse(use)) this.spread(use);
@@ -68,22 +71,21 @@ export class Uniformity {
     if (def === nc.atomic || def === nc.subgroup) return true;
     // The functions that are left after inlining only compute.
     if (def.has(Trait.Call)) return !options.trustsSharedMemory;
-    if (def !== nc.load) return false;
     const memory = ir.attrs(options.symbols.get(ir.attrs(op).symbol("memory")!)!);
     const space = memory.keyword("space");
     if (space === "private" || space === "parameter" || ir.attrs(op).has("volatile_")) return true;
     return !options.trustsSharedMemory && (space === "workgroup" || memory.has("written") || memory.has("atomic"));
   }
 
-  private vary(values: readonly Value[]): void {
-    for (const value of values) this.varying.add(value);
+  private varyResults(op: Op): void {
+    for (let i = this.ir.resultCount(op) - 1; i >= 0; i--) this.varying.add(this.ir.result(op, i));
   }
 
   private diverge(op: Op): void {
     if (this.options.assumed?.has(op) || this.divergent.has(op)) return;
     this.divergent.add(op);
-    this.vary(this.ir.results(op));
-    if (this.ir.def(op) === scf.whileOp) this.vary(this.ir.args(this.ir.body(op)));
+    this.varyResults(op);
+    if (this.ir.def(op) === scf.whileOp) for (const arg of this.ir.args(this.ir.body(op))) this.varying.add(arg);
   }
 
   private spread(use: Use): void {
@@ -95,9 +97,10 @@ export class Uniformity {
     if (def === scf.ifOp || def === scf.indexSwitch) this.diverge(user);
     else if (def === scf.whileOp) this.varying.add(ir.args(ir.body(user))[index]);
     else if (def === scf.condition && index === 0) this.diverge(parent);
-    else if (def === scf.condition) this.vary([ir.result(parent, index - 1), ir.args(ir.body(parent, 1))[index - 1]]);
+    else if (def === scf.condition)
+      this.varying.add(ir.result(parent, index - 1)).add(ir.args(ir.body(parent, 1))[index - 1]);
     else if (def === scf.yieldOp)
       this.varying.add(ir.def(parent) === scf.whileOp ? ir.args(ir.body(parent))[index] : ir.result(parent, index));
-    else if (def !== nc.uniform) this.vary(ir.results(user));
+    else if (def !== nc.uniform) this.varyResults(user);
   }
 }

@@ -139,7 +139,8 @@ export class Compiler {
   /** A way to `target` that first copies registers, all at once. */
   jump(target: Segment, from: readonly number[] = [], to: readonly number[] = []): Segment {
     if (!from.length) return target;
-    const [current, edge] = [this.segment, new Segment(0)];
+    const current = this.segment;
+    const edge = new Segment(0);
     const written = new Map(to.map((slot, i) => [slot, i]));
     this.begin(edge);
     const sources = from.map((slot, i) => {
@@ -215,7 +216,8 @@ export class Compiler {
   /** Makes a pointer parameter point to the function's own copy. */
   private copyToStack(slot: number, type: Type): void {
     const { machine, op } = this;
-    const [bytes, access] = [spanCodec(machine.layout.storeSize(type)), { op, atomic: false }];
+    const bytes = spanCodec(machine.layout.storeSize(type));
+    const access = { op, atomic: false };
     this.step((r) => {
       const copy = machine.allocateOnStack({ name: "an argument passed by value", op }, bytes.size);
       machine.memory.store(bytes, copy, machine.memory.load(bytes, read(r, slot), access), access);

@@ -74,7 +74,8 @@ export class Codecs {
       case "vector":
         return this.vector(type);
       case "array": {
-        const [element, stride] = [this.of(type.element), layout.stride(type.element)];
+        const element = this.of(type.element);
+        const stride = layout.stride(type.element);
         return this.parts(type, new Array(type.length).fill(element), (i) => i * stride);
       }
       case "struct": {

@@ -41,14 +41,16 @@ export function runGrid(
   startGroup?: () => void,
 ): readonly Datum[] {
   const { memory, options, current: host } = machine;
-  const [total, groupSize] = [volume(sizes.global), volume(sizes.local)];
+  const total = volume(sizes.global);
+  const groupSize = volume(sizes.local);
   if (total > MAX_INVOCATIONS || groupSize > MAX_WORKGROUP_SIZE)
     throw new Fault(
       `the interpreter runs at most ${MAX_INVOCATIONS} invocations, ${MAX_WORKGROUP_SIZE} to a workgroup`,
     );
   if (host.frame && volume(host.grid.global) > 1) throw new Fault("a kernel cannot launch another");
   const grid = new Grid(sizes, options.subgroupSize ?? SUBGROUP_SIZE);
-  const [code, suppliers] = [machine.code(func), [...parameters, ...attributions(machine, func)]];
+  const code = machine.code(func);
+  const suppliers = [...parameters, ...attributions(machine, func)];
   const firstTurn = machine.turn + 1;
   const release = (instances?: Instances): void =>
     instances?.forEach(({ allocation }) => void memory.release(allocation));

@@ -23,7 +23,8 @@ type LibraryFunction = [takes: readonly Type["kind"][], run: (call: LibraryCall)
 function readString({ machine, op }: LibraryCall, start: Datum): string {
   const { allocation, offset } = defined<Pointer>(start, "the string's address");
   if (!allocation) throw new Fault("expected a pointer to a string");
-  const [codec, access] = [machine.codecs.of(i8), { op, atomic: false }];
+  const codec = machine.codecs.of(i8);
+  const access = { op, atomic: false };
   for (let text = ""; ; ) {
     const byte = machine.memory.load(codec, new Pointer(allocation, offset + text.length), access);
     if (!defined(byte, "a character of the string")) return text;

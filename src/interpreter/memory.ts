@@ -89,7 +89,8 @@ export class Memory {
 
   pointerTo(address: bigint): Pointer {
     const { placed } = this;
-    let [low, high] = [0, placed.length];
+    let low = 0;
+    let high = placed.length;
     while (low < high) {
       const middle = (low + high) >> 1;
       if (Number(address - placed[middle].address!) >= -MARGIN) low = middle + 1;

@@ -10,8 +10,10 @@ import { type Datum, defined, Fault, isList, lanesOf, Pointer, Unknown } from ".
 function scaled({ significand, exponent }: Exact, places: number): bigint {
   const factor = (twos: number, tens: number): bigint =>
     (10n ** BigInt(Math.max(tens, 0))) << BigInt(Math.max(twos, 0));
-  const [numerator, denominator] = [significand * factor(exponent, places), factor(-exponent, -places)];
-  const [quotient, twiceRest] = [numerator / denominator, 2n * (numerator % denominator)];
+  const numerator = significand * factor(exponent, places);
+  const denominator = factor(-exponent, -places);
+  const quotient = numerator / denominator;
+  const twiceRest = 2n * (numerator % denominator);
   return quotient + (twiceRest === denominator ? quotient & 1n : twiceRest > denominator ? 1n : 0n);
 }
 
@@ -101,7 +103,9 @@ export function printFormatted(
   return format.replace(CONVERSION, (_, flags: string, width: string, places?: string, size = "", letter = "") => {
     if (letter === "%") return letter;
     if (next >= args.length) throw new Fault("the format asks for more values than are given");
-    const [datum, type, style] = [args[next], types[next++], letter.toLowerCase()];
+    const datum = args[next];
+    const type = types[next++];
+    const style = letter.toLowerCase();
     const precision = places === undefined ? undefined : Number(places);
     if (style === "s") return padded(readString(datum).slice(0, precision), flags, Number(width));
     const spell = (lane: Datum): string => {

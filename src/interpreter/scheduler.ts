@@ -35,7 +35,8 @@ function meet(machine: Machine, members: readonly Invocation[], scope: Meeting["
 
 /** The same op, through the same calls. */
 function isSamePlace(first: Frame | undefined, second: Frame | undefined): boolean {
-  let [a, b] = [first, second];
+  let a = first;
+  let b = second;
   while (a && b && a.next === b.next) [a, b] = [a.caller, b.caller];
   return !a && !b;
 }

@@ -65,7 +65,8 @@ function labelOf(position: number, name: string | undefined): string {
 }
 
 function valueFormal(ir: Ir, func: Op, value: Value, position: number): Formal {
-  const [layout, type] = [dataLayoutOf(ir, func), ir.type(value)];
+  const layout = dataLayoutOf(ir, func);
+  const type = ir.type(value);
   const attrs = attrsAt(ir, func, "arg_attrs", ir.position(value));
   const common = { type, label: labelOf(position, attrs.string(nc.PARAMETER_NAME) ?? ir.names.get(value)) };
   const passed = attrs.typeAt("llvm.byval") ?? type;

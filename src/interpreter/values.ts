@@ -95,7 +95,8 @@ export function regroup(lanes: readonly Lane[], from: number, to: number, bigEnd
   const ordered = bigEndian ? lanes.toReversed() : lanes;
   const regrouped: Lane[] = [];
   for (let start = 0; start < lanes.length * from; start += to) {
-    let [bits, mask] = [0n, 0n];
+    let bits = 0n;
+    let mask = 0n;
     let unknown: Unknown | undefined;
     for (let i = Math.floor(start / from); i * from < start + to; i++) {
       const lane = ordered[i];
@@ -129,7 +130,8 @@ export function evaluateOnUndef(
 ): Lane | undefined {
   const patterns = widths.map((width) => trialPatterns(width, operands));
   const count = patterns[0].length;
-  let [ones, zeros] = [0n, 0n];
+  let ones = 0n;
+  let zeros = 0n;
   for (let trial = 0; trial < 2 * count; trial++) {
     // The first round gives all operands the same pattern, and the second gives them different ones.
     const [a, b, c] = operands.map((lane, i) => {

@@ -20,7 +20,8 @@ const isJust = (statements: readonly Statement[], jump: "break" | "continue"): b
 function bottomTestOf(body: readonly Statement[]): BottomTest | undefined {
   const test = body.at(-3);
   if (test?.kind !== "if") return undefined;
-  const [arm, after] = [test.bodies[0].length ? 0 : 1, body.slice(-2)];
+  const arm = test.bodies[0].length ? 0 : 1;
+  const after = body.slice(-2);
   if (test.bodies[1 - arm].length) return undefined;
   const exitArm = isJust(after, "continue") ? arm : 1 - arm;
   const [exit, repeat] = exitArm === arm ? [test.bodies[arm], after] : [after, test.bodies[arm]];
@@ -41,5 +42,6 @@ export function updateBeforeTest(ir: Ir, loop: Op, body: Statement[], arrivals: 
   if (changed.has(test.condition) || arrival.values.some(isLost)) return;
   arrival.values = arrival.values.map((value) => holders.get(value) ?? value);
   const bodies = exitArm ? [[], exit] : [exit, []];
-  body.splice(-3, 3, { ...update, isEarly: true }, { ...test, bodies });
+  update.isEarly = true;
+  body.splice(-3, 3, update, { kind: "if", op: test.op, condition: test.condition, bodies });
 }

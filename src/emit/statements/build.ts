@@ -1,15 +1,15 @@
 // Turns structured ops into statements. Where flags only lead control to the end of a loop or function, it jumps there.
-import { holdersOf, Uniformity } from "../../analysis/uniformity.ts";
+import { Uniformity } from "../../analysis/uniformity.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import type { Block, Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { updateBeforeTest } from "./bottom-test.ts";
-import { type Facts, only, outcomesOf, type Possible, union } from "./facts.ts";
-import { type Distances, Follower } from "./follow.ts";
+import { type Facts, only, outcomesOf, union } from "./facts.ts";
+import type { Follower } from "./follow.ts";
 import { readSwitch } from "./selector.ts";
-import type { Arrival, Assign, Declare, Statement } from "./statement.ts";
+import type { Arrival, Assign, Declare, Jump, Statement } from "./statement.ts";
 
 /** How control leaves statements: to the next op, off their end to an op further out, or only by jumps. */
 type Ending = "next" | "falls" | "jumps";
@@ -28,7 +28,6 @@ export class StatementBuilder {
   /** The blocks whose values have gone out of scope. */
   private readonly closed = new Set<Block | undefined>();
   private readonly uniformity: Uniformity | undefined;
-  private readonly possible = (value: Value): Possible | undefined => this.facts.possible(value);
   /** For each variable: its declaration, and the block in which that stands. */
   private readonly variables = new Map<Value, { readonly declare: Declare; readonly block: Block }>();
   /** The copies that come right after an op, for the caller to put in. */
@@ -38,10 +37,10 @@ export class StatementBuilder {
     private readonly ir: Ir,
     private readonly func: Op,
     private readonly facts: Facts,
-    private readonly distances: Distances,
+    private readonly follower: Follower,
     symbols: ReadonlyMap<string, Op>,
   ) {
-    const meets = holdersOf(ir, func, (op) => ir.def(op).has(Trait.Convergent)).size > 0;
+    const meets = ir.opsWith(func, Trait.Convergent).length > 0;
     this.uniformity = meets ? new Uniformity(ir, func, { symbols }) : undefined;
   }
 
@@ -53,7 +52,10 @@ export class StatementBuilder {
 
   private body(block: Block): Body {
     const statements: Statement[] = [];
-    return { block, statements, ending: this.facts.scoped(() => this.block(block, statements)) };
+    const mark = this.facts.mark();
+    const ending = this.block(block, statements);
+    this.facts.forget(mark);
+    return { block, statements, ending };
   }
 
   private block(block: Block, out: Statement[]): Ending {
@@ -68,22 +70,22 @@ export class StatementBuilder {
         if (ending !== "next") return ending;
       } else if (!def.has(Trait.Constant | Trait.Undefined)) {
         out.push({ kind: "compute", op });
-        facts.learn(ir.result(op), outcomesOf(ir, op, this.possible));
+        facts.learn(ir.result(op), outcomesOf(ir, op, facts));
       }
     }
   }
 
   private leave(from: Op, out: Statement[]): Ending {
     const { ir, facts } = this;
-    const { kind, op, values } = new Follower(ir, facts, this.distances, this.uniformity).follow(from);
-    if (kind === "continue") {
-      const copies = ir.args(ir.body(op)).map((variable, i) => ({ variable, value: values[i] }));
-      out.push({ kind: "assign", copies });
-    } else if (kind !== "return") {
-      const assign: Assign = { kind: "assign", copies: [] };
+    this.follower.follow(from, this.uniformity);
+    const { kind, op, values } = this.follower;
+    if (kind === "continue")
+      out.push(assignment(ir.args(ir.body(op)).map((variable, i) => ({ variable, value: values[i] }))));
+    else if (kind !== "return") {
+      const assign = assignment([]);
       intern(this.arrivals, op, () => []).push({
         values,
-        possible: values.map(this.possible),
+        possible: values.map((value) => facts.possible(value)),
         assign,
       });
       if (values.length) out.push(assign);
@@ -103,8 +105,8 @@ export class StatementBuilder {
     else if (def === scf.whileOp) ending = this.loop(op, statements);
     else return ir.fail(op, `'${def.name}' cannot be written for this target`);
     const arrivals = this.arrivals.get(op);
-    if (arrivals) for (const result of ir.results(op)) this.settle(result, arrivals, out);
-    for (const statement of statements) out.push(statement);
+    if (arrivals) for (let i = 0; i < ir.resultCount(op); i++) this.settle(ir.result(op, i), arrivals, out);
+    append(out, statements);
     return arrivals ? "next" : ending;
   }
 
@@ -112,19 +114,24 @@ export class StatementBuilder {
   private settle(result: Value, arrivals: readonly Arrival[], out: Statement[]): void {
     const { ir, facts } = this;
     const i = ir.position(result);
-    const giving = arrivals.filter(({ values }) => !ir.isUndefined(values[i]));
-    const first = (giving[0] ?? arrivals[0]).values[i];
-    const agree = giving.every(({ values }) => values[i] === first);
+    let first = arrivals[0].values[i];
+    let giving = 0;
+    let agree = true;
+    for (const { values } of arrivals) {
+      if (ir.isUndefined(values[i])) continue;
+      if (!giving++) first = values[i];
+      agree &&= values[i] === first;
+    }
     if (agree && this.isInScope(first)) return void facts.alias(result, first);
-    if (agree && giving.length > MOST_COPIES && ir.definingOp(first))
-      return void this.keepFromBirth(result, first, out);
+    if (agree && giving > MOST_COPIES && ir.definingOp(first)) return void this.keepFromBirth(result, first, out);
     this.declare(result, ir.definingBlock(result), out);
-    for (const { values, assign } of giving) assign.copies.push({ variable: result, value: values[i] });
-    if (giving.length === arrivals.length) facts.learn(result, union(giving.map(({ possible }) => possible[i])));
+    for (const { values, assign } of arrivals)
+      if (!ir.isUndefined(values[i])) assign.copies.push({ variable: result, value: values[i] });
+    if (giving === arrivals.length) facts.learn(result, union(arrivals.map(({ possible }) => possible[i])));
   }
 
   private declare(variable: Value, block: Block, out: Statement[]): void {
-    const declare: Declare = { kind: "declare", variable };
+    const declare = declaration(variable);
     this.variables.set(variable, { declare, block });
     out.push(declare);
   }
@@ -138,7 +145,7 @@ export class StatementBuilder {
       inner.declare.hasMoved = true;
       this.facts.alias(result, value);
     } else {
-      const after = intern(this.copiesAfter, ir.definingOp(value)!, (): Assign => ({ kind: "assign", copies: [] }));
+      const after = intern(this.copiesAfter, ir.definingOp(value)!, () => assignment([]));
       after.copies.push({ variable: result, value });
     }
   }
@@ -159,27 +166,28 @@ export class StatementBuilder {
     const { ir, facts } = this;
     const block = ir.body(op, 1 - bit);
     const statements: Statement[] = [];
-    const ending = facts.scoped(() => {
-      facts.assume(ir.operand(op, 0), bit);
-      return block ? this.block(block, statements) : this.leave(op, statements);
-    });
+    const mark = facts.mark();
+    facts.assume(ir.operand(op, 0), bit);
+    const ending = block ? this.block(block, statements) : this.leave(op, statements);
+    facts.forget(mark);
     return { block, statements, ending };
   }
 
   private branch(op: Op, out: Statement[]): Ending {
     const condition = this.facts.resolve(this.ir.operand(op, 0));
     const known = only(this.facts.possible(condition));
-    if (known !== undefined) return append(out, this.arm(op, known));
+    if (known !== undefined) return continueWith(out, this.arm(op, known));
     const arms = [this.arm(op, 1), this.arm(op, 0)];
     const shared = takeSharedJump(arms);
     const early = shared ? undefined : earlyExit(arms);
-    const bodies = arms.map((arm, i) => (early === 1 - i ? [] : arm.statements));
+    const bodies = [early === 1 ? [] : arms[0].statements, early === 0 ? [] : arms[1].statements];
     out.push({ kind: "if", op, condition, bodies });
-    for (const [i, arm] of arms.entries()) if (early !== 1 - i) this.closed.add(arm.block);
+    if (early !== 1) this.closed.add(arms[0].block);
+    if (early !== 0) this.closed.add(arms[1].block);
     if (shared) out.push(shared);
     if (early === undefined) return shared ? "jumps" : "falls";
     this.facts.assume(condition, early);
-    return append(out, arms[1 - early]);
+    return continueWith(out, arms[1 - early]);
   }
 
   private switch(op: Op, out: Statement[]): Ending {
@@ -196,8 +204,8 @@ export class StatementBuilder {
   private loop(op: Op, out: Statement[]): Ending {
     const { ir } = this;
     const before = ir.body(op);
-    for (const [i, variable] of ir.args(before).entries())
-      out.push({ kind: "declare", variable, initial: this.facts.resolve(ir.operand(op, i)) });
+    for (const variable of ir.args(before))
+      out.push(declaration(variable, this.facts.resolve(ir.operand(op, ir.position(variable)))));
     const { statements } = this.body(before);
     updateBeforeTest(ir, op, statements, this.arrivals.get(op) ?? []);
     dropFinal(statements, "continue");
@@ -208,45 +216,59 @@ export class StatementBuilder {
 
   private loopTest(op: Op, out: Statement[]): Ending {
     const { ir, facts } = this;
-    const [condition, ...values] = ir.operands(op).map((value) => facts.resolve(value));
+    const condition = facts.resolve(ir.operand(op, 0));
     const known = only(facts.possible(condition));
     if (known === 0) return this.leave(op, out);
     if (known === undefined) {
       const exit: Statement[] = [];
-      facts.scoped(() => {
-        facts.assume(condition, 0);
-        this.leave(op, exit);
-      });
+      const mark = facts.mark();
+      facts.assume(condition, 0);
+      this.leave(op, exit);
+      facts.forget(mark);
       out.push({ kind: "if", op, condition, bodies: [[], exit] });
       facts.assume(condition, 1);
     }
     const after = ir.body(ir.parent(op)!, 1);
-    for (const [i, arg] of ir.args(after).entries()) facts.alias(arg, values[i]);
+    for (const arg of ir.args(after)) facts.alias(arg, facts.resolve(ir.operand(op, 1 + ir.position(arg))));
     return this.block(after, out);
   }
 }
 
-function append(out: Statement[], { statements, ending }: Body): Ending {
-  for (const statement of statements) out.push(statement);
+const declaration = (variable: Value, initial?: Value): Declare => ({
+  kind: "declare",
+  variable,
+  initial,
+  hasMoved: false,
+});
+const assignment = (copies: Assign["copies"]): Assign => ({ kind: "assign", isEarly: false, copies });
+
+function append(out: Statement[], statements: readonly Statement[]): void {
+  for (let i = 0; i < statements.length; i++) out.push(statements[i]);
+}
+
+function continueWith(out: Statement[], { statements, ending }: Body): Ending {
+  append(out, statements);
   return ending;
 }
 
 /** The arm that is best written as an early exit, with the other after it and not in an `else`. */
 function earlyExit(arms: readonly Body[]): number | undefined {
-  const [first, second] = arms.map((arm) => arm.ending === "jumps");
+  const first = arms[0].ending === "jumps";
+  const second = arms[1].ending === "jumps";
   if (first && second) return arms[0].statements.length <= arms[1].statements.length ? 0 : 1;
   return first ? 0 : second ? 1 : undefined;
 }
 
-function endsWith(statements: readonly Statement[], kind: Statement["kind"]): boolean {
+function endsWith(statements: readonly Statement[], kind: Jump["kind"]): boolean {
   const last = statements.at(-1);
-  return last?.kind === kind && "values" in last && !last.values.length;
+  return last?.kind === kind && !(last as Jump).values.length;
 }
 
 /** Removes and gives the jump that all arms end with, if they do. */
 function takeSharedJump(arms: readonly Body[]): Statement | undefined {
+  if (arms[0].ending !== "jumps") return undefined;
   const jump = arms[0].statements.at(-1);
-  if (!jump || !arms.every((arm) => endsWith(arm.statements, jump.kind))) return undefined;
+  if (!jump || !("values" in jump) || !arms.every((arm) => endsWith(arm.statements, jump.kind))) return undefined;
   for (const arm of arms) arm.statements.pop();
   return jump;
 }

@@ -7,18 +7,22 @@ import type { Value } from "../../ir/handles.ts";
 import type { Declare, If, Statement } from "./statement.ts";
 
 export function hoistDefaults(statements: readonly Statement[]): void {
-  for (const [position, statement] of statements.entries()) {
-    if (statement.kind !== "if" || statement.bodies.some((body) => !body.length)) continue;
-    const declares = new Map<Value, Declare>();
-    for (let at = position - 1, before = statements[at]; before?.kind === "declare"; before = statements[--at])
-      declares.set(before.variable, before);
-    if (!hoistArm(statement, 1, declares)) hoistArm(statement, 0, declares);
+  for (let position = 1; position < statements.length; position++) {
+    const statement = statements[position];
+    if (statement.kind !== "if" || !statement.bodies[0].length || !statement.bodies[1].length) continue;
+    if (!hoistArm(statement, 1, statements, position)) hoistArm(statement, 0, statements, position);
   }
 }
 
-function hoistArm({ bodies }: If, arm: number, declares: ReadonlyMap<Value, Declare>): boolean {
-  const [first] = bodies[arm];
+function hoistArm({ bodies }: If, arm: number, statements: readonly Statement[], position: number): boolean {
+  const first = bodies[arm][0];
   if (bodies[arm].length > 1 || first.kind !== "assign") return false;
+  const declares = new Map<Value, Declare>();
+  for (let at = position - 1; at >= 0; at--) {
+    const before = statements[at];
+    if (before.kind !== "declare") break;
+    declares.set(before.variable, before);
+  }
   if (!first.copies.every(({ variable }) => declares.has(variable))) return false;
   for (const { variable, value } of first.copies) declares.get(variable)!.initial = value;
   bodies[arm] = [];

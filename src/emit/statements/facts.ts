@@ -2,7 +2,6 @@
 import * as arith from "../../dialects/arith/index.ts";
 import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import type { OpDef } from "../../ir/op-def.ts";
 
 /** The few values that something can have. */
 export type Possible = readonly number[];
@@ -11,17 +10,16 @@ const MOST_POSSIBLE = 8;
 
 type Test = (a: number, b: number) => number;
 
-const LOGIC = new Map<OpDef, Test>([
-  [arith.xori, (a, b) => (a ^ b) >>> 0],
-  [arith.ori, (a, b) => (a | b) >>> 0],
-  [arith.andi, (a, b) => (a & b) >>> 0],
-]);
+const xor: Test = (a, b) => (a ^ b) >>> 0;
+const or: Test = (a, b) => (a | b) >>> 0;
+const and: Test = (a, b) => (a & b) >>> 0;
 const equals: Test = (a, b) => Number(a === b);
 
 /** These are the ops by which `lift-cf-to-scf` reads flags and labels. */
-function testOf(ir: Ir, op: Op): Test | undefined {
+export function testOf(ir: Ir, op: Op): Test | undefined {
   const def = ir.def(op);
-  return def === arith.cmpi && ir.attrs(op).keyword("predicate") === "eq" ? equals : LOGIC.get(def);
+  if (def === arith.cmpi) return ir.attrs(op).keyword("predicate") === "eq" ? equals : undefined;
+  return def === arith.xori ? xor : def === arith.ori ? or : def === arith.andi ? and : undefined;
 }
 
 export function union(sets: readonly (Possible | undefined)[]): Possible | undefined {
@@ -38,23 +36,34 @@ export function only(possible: Possible | undefined): number | undefined {
 }
 
 /** What a test can give, from what its operands can be. */
-export function outcomesOf(ir: Ir, op: Op, possible: (value: Value) => Possible | undefined): Possible | undefined {
+export function outcomesOf(ir: Ir, op: Op, known: Pick<Facts, "possible">): Possible | undefined {
   const test = testOf(ir, op);
-  const left = test && possible(ir.operand(op, 0));
-  const right = left && possible(ir.operand(op, 1));
-  return test && left && right && outcomes(test, left, right);
+  const left = test && known.possible(ir.operand(op, 0));
+  const right = left && known.possible(ir.operand(op, 1));
+  if (!right) return undefined;
+  const all: number[] = [];
+  for (let i = 0; i < left.length; i++) {
+    if (all.length > MOST_POSSIBLE) return undefined;
+    for (let k = 0; k < right.length; k++) {
+      const outcome = test(left[i], right[k]);
+      if (!all.includes(outcome)) all.push(outcome);
+    }
+  }
+  return all;
 }
 
-function outcomes(test: Test, left: Possible, right: Possible): Possible | undefined {
-  return union(left.map((a) => right.map((b) => test(a, b))));
-}
+const BITS: readonly Possible[] = [[0], [1]];
+const EITHER: Possible = [0, 1];
 
 export class Facts {
   private readonly aliases = new SideTable<Value, Value>();
-  private readonly known = new Map<Value, Possible | undefined>();
-  private readonly undo: [Value, Possible | undefined][] = [];
+  /** By value. */
+  private readonly known: (Possible | undefined)[];
+  private readonly undo: { readonly value: Value; readonly before: Possible | undefined }[] = [];
 
-  constructor(private readonly ir: Ir) {}
+  constructor(private readonly ir: Ir) {
+    this.known = new Array(ir.valueLimit);
+  }
 
   /** The value that stands for this one in statements. */
   resolve(value: Value): Value {
@@ -68,41 +77,51 @@ export class Facts {
 
   possible(value: Value): Possible | undefined {
     const resolved = this.resolve(value);
-    const bits = this.ir.constantBits(resolved);
-    return typeof bits === "number" ? [bits] : this.known.get(resolved);
+    if (!this.known[resolved]) {
+      const bits = this.ir.constantBits(resolved);
+      if (typeof bits === "number") this.known[resolved] = [bits];
+    }
+    return this.known[resolved];
   }
 
   /** Records what holds wherever the value is defined. */
   learn(value: Value, possible: Possible | undefined): void {
-    if (possible) this.known.set(value, possible);
+    if (possible) this.known[value] = possible;
   }
 
-  /** Runs `visit`, then forgets what was assumed in it. */
-  scoped<T>(visit: () => T): T {
-    const { length } = this.undo;
-    const result = visit();
-    while (this.undo.length > length) this.known.set(...this.undo.pop()!);
-    return result;
+  /** Starts a scope, and gives what `forget` takes to end it. */
+  mark(): number {
+    return this.undo.length;
+  }
+
+  forget(mark: number): void {
+    while (this.undo.length > mark) {
+      const { value, before } = this.undo.pop()!;
+      this.known[value] = before;
+    }
   }
 
   /** Takes an i1 to be `bit` until the scope ends, with what follows for the flag or label that it tests. */
   assume(condition: Value, bit: number): void {
     const { ir } = this;
     const resolved = this.resolve(condition);
-    this.narrow(resolved, [bit]);
-    const test = ir.definingOp(resolved);
-    if (!test || !testOf(ir, test)) return;
-    const subject = this.resolve(ir.operand(test, 0));
-    const before = ir.type(subject) === ir.type(resolved) ? [0, 1] : this.known.get(subject);
-    const agrees = (each: number): boolean =>
-      outcomesOf(ir, test, (value) => (this.resolve(value) === subject ? [each] : this.possible(value)))?.includes(
-        bit,
-      ) ?? true;
-    if (before) this.narrow(subject, before.filter(agrees));
+    this.narrow(resolved, BITS[bit]);
+    const op = ir.definingOp(resolved);
+    const test = op && testOf(ir, op);
+    if (!test) return;
+    const subject = this.resolve(ir.operand(op, 0));
+    const before = ir.type(subject) === ir.type(resolved) ? EITHER : this.known[subject];
+    const others = before && this.possible(ir.operand(op, 1));
+    if (others)
+      this.narrow(
+        subject,
+        before.filter((each) => others.some((other) => test(each, other) === bit)),
+      );
   }
 
   private narrow(value: Value, possible: Possible): void {
-    this.undo.push([value, this.known.get(value)]);
-    this.known.set(value, possible);
+    if (this.ir.constant(value)) return;
+    this.undo.push({ value, before: this.known[value] });
+    this.known[value] = possible;
   }
 }

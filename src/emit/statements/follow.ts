@@ -4,91 +4,93 @@ import * as scf from "../../dialects/scf/index.ts";
 import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { type Facts, only, outcomesOf, type Possible } from "./facts.ts";
+import { type Facts, only, outcomesOf, type Possible, testOf } from "./facts.ts";
 
 /** Keeps the time linear. Flags that lead further stay flags. */
 const MOST_SKIPPED = 128;
 
-export interface Landing {
-  /** `fall` needs no statement, because nothing stands between here and the end of `op`. */
-  readonly kind: "fall" | "break" | "continue" | "return";
-  /** The op whose results, or for `continue` whose next state, the values are. */
-  readonly op: Op;
-  readonly values: readonly Value[];
-}
-
 const costsNothing = (ir: Ir, op: Op): boolean => ir.def(op).has(Trait.Constant | Trait.Undefined | Trait.Terminator);
 
-/** Counts the ops that a follower must skip to get from one to the end of its block. Make one for each module. */
-export class Distances {
-  /** One more than each count. */
-  private readonly counts = new SideTable<Op>();
-
-  constructor(private readonly ir: Ir) {}
-
-  toEnd(from: Op): number {
-    const { ir, counts } = this;
-    let count = 1;
-    for (let op = counts.get(from) ? undefined : ir.lastOp(ir.blockOf(from)); op; op = ir.previousOp(op)) {
-      if (!costsNothing(ir, op)) count++;
-      counts.set(op, count);
-    }
-    return counts.get(from) - 1;
-  }
-}
-
+/** Make one for each module. */
 export class Follower {
-  private readonly bound = new Map<Value, Value>();
+  /** Where the latest `follow` landed. `fall` needs no statement, because nothing stands before the end of `op`. */
+  kind: "fall" | "break" | "continue" | "return" = "fall";
+  /** The op whose results, or for `continue` whose next state, the values are. */
+  op = 0 as Op;
+  values: readonly Value[] = [];
+
+  /** One more than the ops to skip from each to the end of its block; too many if one cannot be skipped. */
+  private readonly distances = new SideTable<Op>();
+  /** What each value stands for on this way, and the values that do. */
+  private readonly bound = new SideTable<Value, Value>();
+  private readonly trail: Value[] = [];
   /** The results of the tests that were skipped, which therefore cannot be passed on. */
-  private readonly skippedTests = new Map<Value, Possible>();
-  private landing: Landing | undefined = undefined;
+  private readonly tests = new Map<Value, Possible>();
   private skipped = 0;
-  /** The count of skipped ops when a loop was first left. */
-  private leftLoopAt: number | undefined = undefined;
+  /** The count of skipped ops when a loop was first left; -1 before that. */
+  private leftLoopAt = -1;
   private leftSwitch = false;
 
-  /** With `uniformity`, no jump or copy takes effect beyond the outermost branch that may diverge. */
   constructor(
     private readonly ir: Ir,
     private readonly facts: Facts,
-    private readonly distances: Distances,
-    private readonly uniformity: Uniformity | undefined,
   ) {}
 
-  /** `from` is a yield, a return, an `scf.condition` that is known to fail, or an `scf.if` for its missing `else`. */
-  follow(from: Op): Landing {
-    const { ir, uniformity } = this;
+  /**
+   * `from` is a yield, a return, an `scf.condition` that is known to fail, or an `scf.if` for its missing `else`.
+   * With `uniformity`, no jump or copy takes effect beyond the outermost branch that may diverge.
+   */
+  follow(from: Op, uniformity: Uniformity | undefined): void {
+    const { ir, trail } = this;
+    this.kind = "fall";
+    this.skipped = 0;
+    this.leftLoopAt = -1;
+    this.leftSwitch = false;
     const isMissingElse = ir.def(from) === scf.ifOp;
     if (isMissingElse) this.land("fall", from, []);
     const mayDiverge = uniformity && !uniformity.isUniform(isMissingElse ? ir.body(from) : ir.blockOf(from));
-    for (
-      let op = isMissingElse ? ir.nextOp(from) : from;
-      op && this.skipped + this.distances.toEnd(op) < MOST_SKIPPED;
-    ) {
+    for (let op = isMissingElse ? ir.nextOp(from) : from; op && this.skipped + this.toEnd(op) < MOST_SKIPPED; ) {
       if (mayDiverge && uniformity.isUniform(ir.blockOf(op))) break;
       op = ir.def(op).has(Trait.Terminator) ? this.leave(op) : this.skip(op);
     }
-    return this.landing!;
+    if (this.tests.size) this.tests.clear();
+    while (trail.length) this.bound.set(trail.pop()!, 0);
+  }
+
+  private toEnd(from: Op): number {
+    const { ir, distances } = this;
+    if (!ir.nextOp(from)) return 0;
+    let count = 1;
+    for (let op = distances.get(from) ? undefined : ir.lastOp(ir.blockOf(from)); op; op = ir.previousOp(op)) {
+      const canSkip = ir.def(op) === scf.ifOp || testOf(ir, op);
+      if (!costsNothing(ir, op)) count = canSkip ? count + 1 : MOST_SKIPPED + 1;
+      distances.set(op, count);
+    }
+    return distances.get(from) - 1;
   }
 
   private resolve(value: Value): Value {
-    return this.bound.get(value) ?? this.facts.resolve(value);
+    return this.bound.get(value) || this.facts.resolve(value);
   }
 
-  private possible(value: Value): Possible | undefined {
+  possible(value: Value): Possible | undefined {
     const resolved = this.resolve(value);
-    return this.skippedTests.get(resolved) ?? this.facts.possible(resolved);
+    return this.tests.get(resolved) ?? this.facts.possible(resolved);
   }
 
-  private bind(names: readonly Value[], values: readonly Value[]): void {
-    for (let i = 0; i < names.length; i++) this.bound.set(names[i], values[i]);
+  private bind(name: Value, value: Value): void {
+    this.bound.set(name, value);
+    this.trail.push(name);
   }
 
-  private land(kind: Landing["kind"], op: Op, values: readonly Value[]): void {
-    if (!values.some((value) => this.skippedTests.has(value))) this.landing = { kind, op, values };
+  private land(kind: Follower["kind"], op: Op, values: readonly Value[]): void {
+    for (let i = 0; i < values.length; i++) if (this.tests.has(values[i])) return;
+    this.kind = kind;
+    this.op = op;
+    this.values = values;
   }
 
-  /** This and the next two give the op that runs next, if that is known. */
+  /** This and the next three give the op that runs next, if that is known. */
   private skip(op: Op): Op | undefined {
     const { ir } = this;
     if (costsNothing(ir, op)) return ir.nextOp(op);
@@ -99,29 +101,30 @@ export class Follower {
       const arm = ir.body(op, 1 - bit);
       return arm ? ir.firstOp(arm) : ir.nextOp(op);
     }
-    const outcomes = outcomesOf(ir, op, (value) => this.possible(value));
-    if (outcomes) this.skippedTests.set(ir.result(op), outcomes);
+    const outcomes = outcomesOf(ir, op, this);
+    if (outcomes) this.tests.set(ir.result(op), outcomes);
     return outcomes && ir.nextOp(op);
   }
 
   private leave(terminator: Op): Op | undefined {
     const { ir } = this;
     const parent = ir.parent(terminator)!;
-    const values = ir.operands(terminator).map((value) => this.resolve(value));
-    if (ir.def(terminator) === scf.condition) return this.test(parent, values[0], values.slice(1));
+    const first = Number(ir.def(terminator) === scf.condition);
+    const values = new Array<Value>(ir.operandCount(terminator) - first);
+    for (let i = 0; i < values.length; i++) values[i] = this.resolve(ir.operand(terminator, first + i));
+    if (first) return this.test(parent, ir.operand(terminator, 0), values);
     if (ir.def(terminator).has(Trait.Return)) {
       // A `break` that leads straight to the return is as good.
-      if (this.landing?.kind !== "break" || this.leftLoopAt !== this.skipped) this.land("return", parent, values);
+      if (this.kind !== "break" || this.leftLoopAt !== this.skipped) this.land("return", parent, values);
       return undefined;
     }
     if (ir.def(parent) === scf.whileOp) {
-      if (this.leftLoopAt === undefined) this.land("continue", parent, values);
+      if (this.leftLoopAt < 0) this.land("continue", parent, values);
       return undefined;
     }
     if (!this.skipped) this.land("fall", parent, values);
     this.leftSwitch ||= ir.def(parent) === scf.indexSwitch;
-    this.bind(ir.results(parent), values);
-    return ir.nextOp(parent);
+    return this.after(parent, values);
   }
 
   private test(loop: Op, condition: Value, values: readonly Value[]): Op | undefined {
@@ -130,12 +133,17 @@ export class Follower {
     if (bit === undefined) return undefined;
     this.skipped++;
     if (bit) {
-      this.bind(ir.args(ir.body(loop, 1)), values);
+      const args = ir.args(ir.body(loop, 1));
+      for (let i = 0; i < args.length; i++) this.bind(args[i], values[i]);
       return ir.firstOp(ir.body(loop, 1));
     }
-    if (this.leftLoopAt === undefined && !this.leftSwitch) this.land("break", loop, values);
-    this.leftLoopAt ??= this.skipped;
-    this.bind(ir.results(loop), values);
-    return ir.nextOp(loop);
+    if (this.leftLoopAt < 0 && !this.leftSwitch) this.land("break", loop, values);
+    if (this.leftLoopAt < 0) this.leftLoopAt = this.skipped;
+    return this.after(loop, values);
+  }
+
+  private after(op: Op, results: readonly Value[]): Op | undefined {
+    for (let i = 0; i < results.length; i++) this.bind(this.ir.result(op, i), results[i]);
+    return this.ir.nextOp(op);
   }
 }

@@ -5,12 +5,12 @@ import type { Ir } from "../../ir/ir.ts";
 import { StatementBuilder } from "./build.ts";
 import { hoistDefaults } from "./defaults.ts";
 import { Facts } from "./facts.ts";
-import { Distances } from "./follow.ts";
-import type { Assign, Statement } from "./statement.ts";
+import { Follower } from "./follow.ts";
+import type { Assign, Compute, Statement } from "./statement.ts";
 
 export class Statements {
   private readonly facts: Facts;
-  private readonly distances: Distances;
+  private readonly follower: Follower;
   private copiesAfter: ReadonlyMap<Op, Assign> = new Map();
   private readonly counts = new SideTable<Value>();
   /** For a value with one use, the number of loops around that use. */
@@ -21,11 +21,11 @@ export class Statements {
     private readonly symbols: ReadonlyMap<string, Op>,
   ) {
     this.facts = new Facts(ir);
-    this.distances = new Distances(ir);
+    this.follower = new Follower(ir, this.facts);
   }
 
   of(func: Op): Statement[] {
-    const builder = new StatementBuilder(this.ir, func, this.facts, this.distances, this.symbols);
+    const builder = new StatementBuilder(this.ir, func, this.facts, this.follower, this.symbols);
     this.copiesAfter = builder.copiesAfter;
     return this.pruned(builder.build(), 0);
   }
@@ -54,37 +54,36 @@ export class Statements {
     const kept: Statement[] = [];
     for (let i = statements.length - 1; i >= 0; i--) {
       const statement = statements[i];
-      const copies = statement.kind === "compute" && this.copiesAfter.get(statement.op);
-      if (copies && this.keep(copies, loopDepth)) kept.push(copies);
-      if (this.keep(statement, loopDepth)) kept.push(statement);
+      if (statement.kind === "compute") {
+        const copies = this.copiesAfter.size ? this.copiesAfter.get(statement.op) : undefined;
+        if (copies && this.keep(copies, loopDepth)) kept.push(copies);
+        if (this.keepOp(statement.op, loopDepth)) kept.push(statement);
+      } else if (this.keep(statement, loopDepth)) kept.push(statement);
     }
     hoistDefaults(kept.reverse());
     return kept;
   }
 
-  private keep(statement: Statement, loopDepth: number): boolean {
-    const { ir } = this;
+  private keep(statement: Exclude<Statement, Compute>, loopDepth: number): boolean {
     switch (statement.kind) {
-      case "compute":
-        return this.keepOp(statement.op, loopDepth);
       case "declare":
         if (statement.hasMoved || !this.isNeeded(statement.variable)) return false;
         if (statement.initial) this.use(statement.initial, loopDepth);
         return true;
       case "assign":
-        statement.copies = statement.copies.filter(
-          ({ variable, value }) => this.isNeeded(variable) && value !== variable && !ir.isUndefined(value),
-        );
-        for (const { value } of statement.copies) this.use(value, loopDepth);
-        return statement.copies.length > 0;
+        return this.keepCopies(statement, loopDepth);
       case "loop":
         statement.bodies[0] = this.pruned(statement.bodies[0], loopDepth + 1);
         return true;
       case "if":
       case "switch": {
         const { bodies } = statement;
-        for (const [i, body] of bodies.entries()) bodies[i] = this.pruned(body, loopDepth);
-        if (bodies.every((body) => !body.length)) return false;
+        let length = 0;
+        for (let i = 0; i < bodies.length; i++) {
+          bodies[i] = this.pruned(bodies[i], loopDepth);
+          length += bodies[i].length;
+        }
+        if (!length) return false;
         this.use(statement.kind === "if" ? statement.condition : statement.selector, loopDepth);
         return true;
       }
@@ -92,6 +91,14 @@ export class Statements {
         for (const value of statement.values) this.use(value, loopDepth);
         return true;
     }
+  }
+
+  private keepCopies(assign: Assign, loopDepth: number): boolean {
+    assign.copies = assign.copies.filter(
+      ({ variable, value }) => this.isNeeded(variable) && value !== variable && !this.ir.isUndefined(value),
+    );
+    for (const { value } of assign.copies) this.use(value, loopDepth);
+    return assign.copies.length > 0;
   }
 
   private keepOp(op: Op, loopDepth: number): boolean {

@@ -14,9 +14,9 @@ export interface Compute {
 export interface Declare {
   readonly kind: "declare";
   readonly variable: Value;
-  initial?: Value;
+  initial: Value | undefined;
   /** It is declared further out instead, and this statement is dropped. */
-  hasMoved?: boolean;
+  hasMoved: boolean;
 }
 
 /**
@@ -26,7 +26,7 @@ export interface Declare {
 export interface Assign {
   readonly kind: "assign";
   /** The exception: it updates a loop's variables before the last test, which may use what was computed from them. */
-  readonly isEarly?: boolean;
+  isEarly: boolean;
   copies: { readonly variable: Value; readonly value: Value }[];
 }
 

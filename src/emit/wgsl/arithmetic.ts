@@ -1,55 +1,56 @@
 // The WGSL for ops that only compute. Integers are u32, and pass through i32 where an op is signed.
 import type { Op } from "../../ir/handles.ts";
+import type { OpDef } from "../../ir/op-def.ts";
 import { f16, i1, type Type } from "../../ir/types.ts";
 import { INTRINSICS } from "../../target/intrinsics.ts";
 import type { Body } from "./body.ts";
-import { amended, asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
+import { asSigned, asUnsigned, binary, call, type Expression, literal, not, unary } from "./expression.ts";
 import { fromBits, toBits } from "./module.ts";
 import { mayCancel } from "./sums.ts";
 
-type Spelling = (operands: Expression[], op: Op, body: Body) => Expression;
+/** An op has up to three operands. */
+type Spelling = (body: Body, op: Op, a: Expression, b: Expression, c: Expression) => Expression;
 
 const infix =
   (operator: string): Spelling =>
-  (operands) =>
-    binary(operands[0], operator, operands[1]);
+  (_body, _op, a, b) =>
+    binary(a, operator, b);
 const builtin =
   (callee: string): Spelling =>
-  (operands) =>
-    call(callee, ...operands);
+  (_body, _op, a, b, c) =>
+    c ? call(callee, a, b, c) : b ? call(callee, a, b) : call(callee, a);
 const signed =
   (spell: Spelling): Spelling =>
-  (operands, op, body) =>
-    asUnsigned(spell(operands.map(asSigned), op, body));
-const convert: Spelling = ([value], op, body) => call(body.module.typeName(body.ir.resultType(op), op), value);
+  (body, op, a, b, c) =>
+    asUnsigned(spell(body, op, asSigned(a), b && asSigned(b), c));
+const convert = (body: Body, op: Op, a: Expression): Expression =>
+  call(body.module.typeName(body.ir.resultType(op), op), a);
 
 /** WGSL rejects a constant zero divisor even in dead code. */
 function division(spell: Spelling): Spelling {
-  return ([a, b], op, body) => spell([a, body.constantOperand(op, 1) === 0 ? body.named(b) : b], op, body);
+  return (body, op, a, b, c) => spell(body, op, a, b.signed === 0 ? body.named(b) : b, c);
 }
 
 /** The same for a constant shift by the width or more, whose result is poison anyway. */
-function shift(spell: (value: Expression, amount: Expression) => Expression): Spelling {
-  return ([a, b], op, body) => spell(a, (body.constantOperand(op, 1) ?? 0) < 32 ? b : literal("0u"));
-}
+const shift = (a: Expression, operator: string, b: Expression): Expression =>
+  binary(a, operator, bitsOf(b) < 32 ? b : literal("0u"));
+
+/** Of an integer literal; 0 for anything else. */
+const bitsOf = ({ signed }: Expression): number => (typeof signed === "number" ? signed : 0);
 
 /** Hides from the driver the sums among the operands that it might simplify away. */
 function ungrouped(spell: Spelling): Spelling {
-  return (operands, op, body) => {
-    const kept = operands.map((each, i) => (mayCancel(body.ir, op, i) ? body.module.helper("nc_rounded", each) : each));
-    return spell(kept, op, body);
-  };
+  const kept = (body: Body, op: Op, operand: Expression, position: number): Expression =>
+    mayCancel(body.ir, op, position) ? body.module.helper("nc_rounded", operand) : operand;
+  return (body, op, a, b, c) => spell(body, op, kept(body, op, a, 0), kept(body, op, b, 1), c);
 }
 
-const add: Spelling = ([a, b], op, body) => {
-  const negated = 2 ** 32 - (body.constantOperand(op, 1) ?? 0);
-  return negated <= 65_536 ? binary(a, "-", literal(`${negated}u`)) : binary(a, "+", b);
-};
+const add: Spelling = (_body, _op, a, b) =>
+  bitsOf(b) >= 0xffff0000 ? binary(a, "-", literal(`${2 ** 32 - bitsOf(b)}u`)) : binary(a, "+", b);
 
-const xor: Spelling = ([a, b], op, body) => {
-  const isBool = body.ir.resultType(op) === i1;
-  if (body.constantOperand(op, 1) !== (isBool ? 1 : 0xffffffff)) return binary(a, isBool ? "!=" : "^", b);
-  return isBool ? not(a) : unary("~", a);
+const xor: Spelling = (body, op, a, b) => {
+  if (body.ir.resultType(op) === i1) return body.constantOperand(op, 1) ? not(a) : binary(a, "!=", b);
+  return b.signed === 0xffffffff ? unary("~", a) : binary(a, "^", b);
 };
 
 const RELATIONS: Readonly<Record<string, readonly [holds: string, fails: string]>> = {
@@ -61,23 +62,25 @@ const RELATIONS: Readonly<Record<string, readonly [holds: string, fails: string]
   ge: [">=", "<"],
 };
 
-const compareIntegers: Spelling = (operands, op, body) => {
+const compareIntegers: Spelling = (body, op, a, b) => {
   const predicate = body.ir.attrs(op).keyword("predicate")!;
-  const [a, b] = predicate[0] === "s" ? operands.map(asSigned) : operands;
-  const [holds, fails] = RELATIONS[predicate.slice(-2)];
-  return amended(binary(a, holds, b), { negation: binary(a, fails, b) });
+  const relation = RELATIONS[predicate.slice(-2)];
+  const test = predicate[0] === "s" ? binary(asSigned(a), relation[0], asSigned(b)) : binary(a, relation[0], b);
+  test.negation = relation[1];
+  return test;
 };
 
 const widened = (type: Type, value: Expression): Expression => (type === f16 ? call("f32", value) : value);
 
 /** Drivers differ on `!=` for NaN, so only the relations that NaN fails are written. */
-const compareFloats: Spelling = (operands, op, body) => {
+const compareFloats: Spelling = (body, op, left, right) => {
+  const operands = [left, right];
   const predicate = body.ir.attrs(op).keyword("predicate")!;
   if (predicate === "true" || predicate === "false") return body.named(literal(predicate));
   if (predicate === "ord" || predicate === "uno") {
     const type = body.ir.operandType(op, 0);
     const [a, b] = operands.map((each) => body.module.helper("nc_is_nan", widened(type, each)));
-    const isUnordered = operands[1].isConstant || a.text === b.text ? a : binary(a, "|", b);
+    const isUnordered = right.isConstant || a.text === b.text ? a : binary(a, "|", b);
     return predicate === "uno" ? isUnordered : not(isUnordered);
   }
   const isOrdered = predicate[0] === "o";
@@ -98,49 +101,51 @@ const SPELLINGS: Readonly<Record<string, Spelling>> = {
   "arith.andi": infix("&"),
   "arith.ori": infix("|"),
   "arith.xori": xor,
-  "arith.shli": shift((a, b) => binary(a, "<<", b)),
-  "arith.shrui": shift((a, b) => binary(a, ">>", b)),
-  "arith.shrsi": shift((a, b) => asUnsigned(binary(asSigned(a), ">>", b))),
+  "arith.shli": (_body, _op, a, b) => shift(a, "<<", b),
+  "arith.shrui": (_body, _op, a, b) => shift(a, ">>", b),
+  "arith.shrsi": (_body, _op, a, b) => asUnsigned(shift(asSigned(a), ">>", b)),
   "arith.minui": builtin("min"),
   "arith.maxui": builtin("max"),
   "arith.minsi": signed(builtin("min")),
   "arith.maxsi": signed(builtin("max")),
   "arith.cmpi": compareIntegers,
-  "arith.select": ([condition, a, b]) => call("select", b, a, condition),
+  "arith.select": (_body, _op, condition, a, b) => call("select", b, a, condition),
   "arith.extui": convert,
-  "arith.extsi": ([value]) => call("select", literal("0u"), literal("0xffffffffu"), value),
-  "arith.trunci": ([value]) => binary(binary(value, "&", literal("1u")), "!=", literal("0u")),
-  "arith.bitcast": ([value], op, { ir }) => fromBits(ir.resultType(op), toBits(ir.operandType(op, 0), value)),
+  "arith.extsi": (_body, _op, value) => call("select", literal("0u"), literal("0xffffffffu"), value),
+  "arith.trunci": (_body, _op, value) => binary(binary(value, "&", literal("1u")), "!=", literal("0u")),
+  "arith.bitcast": ({ ir }, op, value) => fromBits(ir.resultType(op), toBits(ir.operandType(op, 0), value)),
   "arith.addf": ungrouped(infix("+")),
   "arith.subf": ungrouped(infix("-")),
   "arith.mulf": infix("*"),
   "arith.divf": infix("/"),
-  "arith.negf": ([value]) => unary("-", value),
+  "arith.negf": (_body, _op, value) => unary("-", value),
   "arith.cmpf": ungrouped(compareFloats),
   "arith.extf": convert,
   "arith.truncf": convert,
   "arith.uitofp": convert,
   "arith.fptoui": convert,
-  "arith.sitofp": (operands, op, body) => convert(operands.map(asSigned), op, body),
-  "arith.fptosi": ([value]) => asUnsigned(call("i32", value)),
+  "arith.sitofp": (body, op, value) => convert(body, op, asSigned(value)),
+  "arith.fptosi": (_body, _op, value) => asUnsigned(call("i32", value)),
   "math.ctlz": builtin("countLeadingZeros"),
   "math.cttz": builtin("countTrailingZeros"),
   "math.ctpop": builtin("countOneBits"),
   "math.absi": signed(builtin("abs")),
   "llvm.intr.bitreverse": builtin("reverseBits"),
-  "nc.low_word": ([value], op, { ir }) => toBits(ir.operandType(op, 0), value),
-  "nc.from_words": ([low], op, body) => fromBits(body.ir.resultType(op), low.isConstant ? body.named(low) : low),
-  "llvm.freeze": ([value]) => value,
+  "nc.low_word": ({ ir }, op, value) => toBits(ir.operandType(op, 0), value),
+  "nc.from_words": (body, op, low) => fromBits(body.ir.resultType(op), low.isConstant ? body.named(low) : low),
+  "llvm.freeze": (_body, _op, value) => value,
 };
 
-export function writeArithmetic(body: Body, op: Op): void {
-  const { ir } = body;
-  const def = ir.def(op);
-  const spell =
-    SPELLINGS[def.name] ??
-    builtin(INTRINSICS[def.name]?.wgsl ?? ir.fail(op, `'${def.name}' cannot be written in WGSL`));
-  body.module.typeName(ir.resultType(op), op);
-  body.define(ir.result(op), spell(body.operands(op), op, body));
+export function arithmeticWriter({ name }: OpDef): (body: Body, op: Op) => void {
+  const intrinsic = INTRINSICS[name]?.wgsl;
+  const spell = SPELLINGS[name] ?? (intrinsic && builtin(intrinsic));
+  return (body, op) => {
+    const { ir } = body;
+    if (!spell) body.ir.fail(op, `'${name}' cannot be written in WGSL`);
+    body.module.typeName(ir.resultType(op), op);
+    const operands = body.operands(op);
+    body.define(ir.result(op), spell(body, op, operands[0], operands.at(1)!, operands.at(2)!));
+  };
 }
 
 export function writeAddWithCarry(body: Body, op: Op): void {

@@ -2,14 +2,15 @@
 import type { Op, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { type Expression, name } from "./expression.ts";
+import { tabulate } from "../../support/lists.ts";
+import { type Expression, name, readsVariables } from "./expression.ts";
 import type { Module } from "./module.ts";
 import { Names } from "./names.ts";
 
 /** A longer expression gets a name. That keeps lines readable, and nesting far below any compiler's limit. */
 const LONGEST_NESTED = 60;
 
-const isComputed = ({ text, operands }: Expression): boolean => operands !== undefined || /[ ([]/.test(text);
+export const INDENTS = tabulate(128, (level) => "  ".repeat(level));
 
 export class Body {
   readonly ir: Ir;
@@ -17,18 +18,14 @@ export class Body {
   /** Declarations that go before all lines. */
   readonly prologue: string[] = [];
   readonly parameters: string[] = [];
-  /** The names of the function's own arrays. */
-  readonly arrays = new Map<Op, string>();
-  /** The memories that it accesses. */
-  readonly memories = new Set<Op>();
-  readonly lines: string[] = [];
-  indent = "  ";
+  /** The first stands for the function's head. */
+  readonly lines = [""];
+  level = 1;
   loopDepth = 0;
   private readonly inputs = new Map<string, string>();
-  private readonly expressions = new Map<Value, Expression>();
-  /** The values that wait for their use and read memory, or a loop's variables. */
-  private readonly waitingLoads = new Set<Value>();
-  private readonly waitingReads = new Set<Value>();
+  /** The values that have waited for their use and read memory, or a loop's variables. */
+  private loads: Value[] = [];
+  private reads: Value[] = [];
 
   constructor(
     readonly module: Module,
@@ -39,16 +36,16 @@ export class Body {
   }
 
   /** The name of something that the whole function can see. `declare` is called for the first use of each `key`. */
-  input(key: string, wanted: string, declare: (identifier: string) => void): string {
+  input(key: string, declare: (identifier: string) => void): string {
     return intern(this.inputs, key, () => {
-      const identifier = this.names.claim(wanted);
+      const identifier = this.names.claim(key);
       declare(identifier);
       return identifier;
     });
   }
 
   line(text: string): void {
-    this.lines.push(this.indent + text);
+    this.lines.push(INDENTS[this.level] + text);
   }
 
   /** Writes a statement that may change memory, or that others run under, after the loads that come before it. */
@@ -58,31 +55,33 @@ export class Body {
   }
 
   settleLoads(): void {
-    if (this.waitingLoads.size) for (const value of this.waitingLoads) this.settle(value);
+    if (!this.loads.length) return;
+    for (const value of this.loads) this.settle(value);
+    this.loads = [];
   }
 
   /** Computes now whatever would read one of these variables later. */
   settleReads(variables: ReadonlySet<Value>): void {
-    for (const value of this.waitingReads) {
-      if (this.expressions.get(value)!.variables.some((each) => variables.has(each))) this.settle(value);
-    }
+    const { expressions, isWaiting } = this.module;
+    for (const value of this.reads)
+      if (expressions[value]!.variables.some((each) => variables.has(each))) this.settle(value);
+    this.reads = this.reads.filter((value) => isWaiting.get(value));
   }
 
   private settle(value: Value): void {
-    this.bind(value, this.named(this.use(value), value));
+    if (this.module.isWaiting.get(value)) this.bind(value, this.named(this.use(value), value));
   }
 
   /** Takes the value's expression, for one use. Poison is zero. */
   use(value: Value): Expression {
-    const { ir } = this;
-    const known = this.expressions.get(value);
-    if (known?.readsMemory) this.waitingLoads.delete(value);
-    if (known?.variables.length) this.waitingReads.delete(value);
-    if (known) return known;
-    const bits = Number(ir.constantBits(value) ?? 0);
-    const constant = this.module.constant(ir.type(value), bits, ir.definingOp(value)!);
-    this.expressions.set(value, constant);
-    return constant;
+    const { ir, module } = this;
+    if (module.isWaiting.get(value)) module.isWaiting.set(value, 0);
+    module.expressions[value] ??= module.constant(
+      ir.type(value),
+      Number(ir.constantBits(value) ?? 0),
+      ir.definingOp(value)!,
+    );
+    return module.expressions[value];
   }
 
   operand(op: Op, index: number): Expression {
@@ -116,22 +115,24 @@ export class Body {
 
   /** An expression that may be written more than once. */
   repeatable(expression: Expression): Expression {
-    return isComputed(expression) ? this.named(expression) : expression;
+    return expression.isSimple ? expression : this.named(expression);
   }
 
   bind(value: Value, expression: Expression): void {
-    this.expressions.set(value, expression);
+    this.module.expressions[value] = expression;
   }
 
   /** Gives a value that has no effect its expression, which stands where it is used or else gets a name here. */
   define(value: Value, expression: Expression): void {
-    const { statements } = this.module;
+    const { statements, isWaiting } = this.module;
     if (!statements.isUsed(value)) return;
-    const { readsMemory, variables, isConstant, text } = expression;
-    const isName = !readsMemory && !variables.length && !isConstant && !isComputed(expression);
-    const nests = statements.isUsedOnce(value, this.loopDepth) && text.length <= LONGEST_NESTED;
-    if (nests && readsMemory) this.waitingLoads.add(value);
-    if (nests && variables.length) this.waitingReads.add(value);
+    const { readsMemory } = expression;
+    const isVariable = readsVariables(expression);
+    const nests = statements.isUsedOnce(value, this.loopDepth) && expression.text.length <= LONGEST_NESTED;
+    if (nests && readsMemory) this.loads.push(value);
+    if (nests && isVariable) this.reads.push(value);
+    if (nests && (readsMemory || isVariable)) isWaiting.set(value, 1);
+    const isName = expression.isSimple && !isVariable && !expression.isConstant;
     this.bind(value, isName || nests ? expression : this.named(expression, value));
   }
 

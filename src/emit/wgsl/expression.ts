@@ -1,93 +1,84 @@
 // WGSL expressions as text, with what the writer must know to nest, delay and order them.
 import type { Value } from "../../ir/handles.ts";
+import { signedLiteral } from "./literals.ts";
 
+/** All have one hidden class, which keeps their readers fast. Only who has just made one may change it. */
 export interface Expression {
   readonly text: string;
   /** Its outermost operator; "" if it binds as tightly as a name, and "unary" for a prefix. */
   readonly operator: string;
   /** Whether WGSL evaluates it while compiling, when a result that is out of range is an error. */
-  readonly isConstant: boolean;
+  isConstant: boolean;
   /** Whether a store could change it. */
-  readonly readsMemory: boolean;
+  readsMemory: boolean;
+  /** A name or a literal, perhaps with a prefix, which costs nothing to repeat. */
+  isSimple: boolean;
   /** The loop variables that it reads. */
-  readonly variables: readonly Value[];
-  /** Those of a binary operator. */
-  readonly operands?: readonly Expression[];
-  /** The same bits as an i32, where that is shorter than a conversion. */
-  readonly signed?: Expression;
-  /** The opposite of a condition, where that is simpler than a `!`. */
-  readonly negation?: Expression;
+  variables: readonly Value[];
+  readonly operands: readonly Expression[];
+  /** The same bits as an i32 or as a number, where that is shorter than a conversion. */
+  signed: Expression | number | undefined;
+  /** The opposite of a condition, or the operator that gives it, where that is simpler than a `!`. */
+  negation: Expression | string | undefined;
 }
 
-const NO_VARIABLES: readonly Value[] = [];
-const COMPARISONS = ["==", "!=", "<", "<=", ">", ">="];
+const NONE: readonly never[] = [];
 
-/** The operators that an operand of each may have without parentheses, on its left and on its right. */
-const BARE: Readonly<Record<string, readonly [readonly string[], readonly string[]]>> = {
-  "+": [
-    ["+", "-", "*", "/", "%"],
-    ["*", "/", "%"],
-  ],
-  "-": [
-    ["+", "-", "*", "/", "%"],
-    ["*", "/", "%"],
-  ],
-  "*": [["*"], []],
-  "&": [["&"], []],
-  "|": [["|"], []],
-  "^": [["^"], []],
-  ...Object.fromEntries(
-    COMPARISONS.map((each) => [
-      each,
-      [
-        ["+", "-", "*"],
-        ["+", "-", "*"],
-      ],
-    ]),
-  ),
-};
+const isComparison = (operator: string): boolean => operator === "<" || operator === ">" || operator[1] === "=";
 
-const NO_PARTS: readonly Expression[] = [];
-
-/** Changes an expression that was just made. A spread would give it another hidden class, which slows every reader. */
-export function amended(fresh: Expression, changes: Partial<Expression>): Expression {
-  return Object.assign(fresh, changes);
+export function literal(text: string, bits?: number): Expression {
+  const expression = compound(text, text[0] === "-" ? "unary" : "", NONE);
+  expression.signed = bits;
+  return expression;
 }
 
-export function name(text: string, variables = NO_VARIABLES): Expression {
-  return amended(compound(text, "", NO_PARTS), { isConstant: false, variables });
+export function name(text: string, variables: readonly Value[] = NONE): Expression {
+  const expression = compound(text, "", NONE);
+  expression.isConstant = false;
+  expression.variables = variables;
+  return expression;
 }
 
-export function literal(text: string, signed?: Expression): Expression {
-  return compound(text, text[0] === "-" ? "unary" : "", NO_PARTS, signed);
-}
-
-/** Text that is made of `parts`. */
-export function compound(
-  text: string,
-  operator: string,
-  parts: readonly Expression[],
-  signed?: Expression,
-): Expression {
+/** Text that is made of `operands`. */
+export function compound(text: string, operator: string, operands: readonly Expression[]): Expression {
   let isConstant = true;
   let readsMemory = false;
-  let variables = NO_VARIABLES;
-  for (const part of parts) {
+  let variables: readonly Value[] = NONE;
+  for (let i = 0; i < operands.length; i++) {
+    const part = operands[i];
     isConstant &&= part.isConstant;
     readsMemory ||= part.readsMemory;
-    if (part.variables.length) variables = variables.length ? [...variables, ...part.variables] : part.variables;
+    if (part.variables !== NONE) variables = variables === NONE ? part.variables : variables.concat(part.variables);
   }
-  const operands = operator && parts.length === 2 ? parts : undefined;
-  return { text, operator, isConstant, readsMemory, variables, operands, signed, negation: undefined };
+  const isSimple = operands === NONE || (operator === "unary" && operands[0].isSimple && !operands[0].operator);
+  return {
+    text,
+    operator,
+    isConstant,
+    readsMemory,
+    isSimple,
+    variables,
+    operands,
+    signed: undefined,
+    negation: undefined,
+  };
 }
 
-function bracketed({ text, operator }: Expression, bare?: readonly string[]): string {
-  return !operator || operator === "unary" || bare?.includes(operator) ? text : `(${text})`;
+export const readsVariables = ({ variables }: Expression): boolean => variables !== NONE;
+
+/** An operand of `outer`, in parentheses unless it reads well without. */
+function bracketed({ text, operator }: Expression, outer: string, isLeft: boolean): string {
+  if (operator === "" || operator === "unary") return text;
+  const isSum = operator === "+" || operator === "-";
+  let isBare = isLeft && operator === outer && "*&|^".includes(outer);
+  if (outer === "+" || outer === "-") isBare = isSum ? isLeft : "*/%".includes(operator);
+  else if (isComparison(outer)) isBare = isSum || operator === "*";
+  return isBare ? text : `(${text})`;
 }
 
 export function binary(left: Expression, operator: string, right: Expression): Expression {
-  const bare = BARE[operator];
-  return compound(`${bracketed(left, bare?.[0])} ${operator} ${bracketed(right, bare?.[1])}`, operator, [left, right]);
+  const text = `${bracketed(left, operator, true)} ${operator} ${bracketed(right, operator, false)}`;
+  return compound(text, operator, [left, right]);
 }
 
 export function unary(operator: string, operand: Expression): Expression {
@@ -104,25 +95,33 @@ export function call(callee: string, ...args: Expression[]): Expression {
   return compound(`${text})`, "", args);
 }
 
-/** A call to a function of the module, which is never constant. */
-export function userCall(callee: string, ...args: Expression[]): Expression {
-  return amended(call(callee, ...args), { isConstant: false });
+/** For what WGSL does not evaluate while compiling, such as a call to a function of the module. */
+export function atRuntime(fresh: Expression): Expression {
+  fresh.isConstant = false;
+  return fresh;
 }
 
 /** `x = x + 1u` is written `x += 1u`. */
 export function assignment(target: Expression, { text, operator, operands }: Expression): string {
-  const isUpdate = operands?.[0].text === target.text && !COMPARISONS.includes(operator);
-  return `${target.text} ${isUpdate ? `${operator}= ${operands[1].text}` : `= ${text}`};`;
+  const isUpdate = operator && operands.length === 2 && !isComparison(operator) && operands[0].text === target.text;
+  return isUpdate ? `${target.text} ${operator}= ${operands[1].text};` : `${target.text} = ${text};`;
 }
 
 export function asSigned(word: Expression): Expression {
-  return word.signed ?? call("i32", word);
+  const { signed } = word;
+  return typeof signed === "number" ? literal(signedLiteral(signed)) : (signed ?? call("i32", word));
 }
 
 export function asUnsigned(signed: Expression): Expression {
-  return compound(`u32(${signed.text})`, "", [signed], signed);
+  const word = call("u32", signed);
+  word.signed = signed;
+  return word;
 }
 
 export function not(condition: Expression): Expression {
-  return condition.negation ?? amended(unary("!", condition), { negation: condition });
+  const { negation, operands } = condition;
+  if (negation) return typeof negation === "string" ? binary(operands[0], negation, operands[1]) : negation;
+  const opposite = unary("!", condition);
+  opposite.negation = condition;
+  return opposite;
 }

@@ -6,9 +6,10 @@ import { attrsAt, isKernel, symbolName } from "../../ir/functions.ts";
 import type { Op, Value } from "../../ir/handles.ts";
 import { concatMap } from "../../support/lists.ts";
 import type { Assign, Declare, If, Loop, Statement, Switch } from "../statements/statement.ts";
-import { Body } from "./body.ts";
-import { assignment, name, not } from "./expression.ts";
+import { Body, INDENTS } from "./body.ts";
+import { assignment, type Expression, name, not } from "./expression.ts";
 import { unsignedLiteral } from "./literals.ts";
+import type { Memory } from "./memory.ts";
 import { type Context, writeOp } from "./ops.ts";
 import { packed, type Signature } from "./signature.ts";
 import { workgroupSize } from "./workgroup.ts";
@@ -26,7 +27,7 @@ export class FunctionWriter {
   constructor(
     private readonly context: Context,
     private readonly func: Op,
-    private readonly own: readonly Op[],
+    private readonly own: readonly Memory[],
   ) {
     this.body = new Body(context.module, func);
     this.signature = context.signatures.get(func)!;
@@ -45,8 +46,9 @@ export class FunctionWriter {
       `fn ${module.symbolNames.get(func)}(${parameters})${signature.result ? ` -> ${signature.result.type}` : ""} {`;
     const short = head(body.parameters.join(", "));
     const opening = short.length > LONGEST_HEAD ? head(`\n  ${body.parameters.join(",\n  ")},\n`) : short;
-    const prologue = [...this.unusedBindings(), ...body.prologue].map((line) => `  ${line}`);
-    return `${stage}${[opening, ...prologue, ...body.lines].join("\n")}\n}`;
+    let text = stage + opening;
+    for (const line of this.unusedBindings().concat(body.prologue)) text += `\n  ${line}`;
+    return `${text}${body.lines.join("\n")}\n}`;
   }
 
   /** In the order of the source, with pointers among the values. */
@@ -62,29 +64,34 @@ export class FunctionWriter {
       position = attrs.int(PARAMETER_POSITION) ?? position;
       return { position, text: `${identifier}: ${type}` };
     });
-    const pointers = this.own
-      .filter((memory) => ir.attrs(memory).keyword("space") === "parameter")
-      .map((memory) => {
-        const identifier = body.names.claim(symbolName(ir, memory));
-        body.arrays.set(memory, `(*${identifier})`);
-        const type = `ptr<function, ${this.context.memories.arrayType(memory)}>`;
-        return { position: ir.attrs(memory).int("parameter")!, text: `${identifier}: ${type}` };
+    for (const memory of this.own) {
+      if (memory.space !== "parameter") continue;
+      const identifier = body.names.claim(symbolName(ir, memory.op));
+      memory.user = body;
+      memory.name = `(*${identifier})`;
+      values.push({
+        position: memory.attrs.int("parameter")!,
+        text: `${identifier}: ptr<function, ${memory.arrayType}>`,
       });
-    for (const { text } of [...values, ...pointers].sort((a, b) => a.position - b.position)) body.parameters.push(text);
+    }
+    for (const { text } of values.sort((a, b) => a.position - b.position)) body.parameters.push(text);
   }
 
   /** A binding that a kernel never mentions would be missing from the layout that `layout: "auto"` makes. */
   private unusedBindings(): string[] {
-    const { ir, module, memories } = this.body;
-    const unused = new Set(
-      this.own.filter((each) => ir.attrs(each).has("binding")).map((each) => module.symbolNames.get(each)),
-    );
-    for (const memory of memories) unused.delete(module.symbolNames.get(memory));
-    return [...unused].map((identifier) => `_ = &${identifier};`);
+    const { own, body } = this;
+    const mentioned = new Set(own.map(({ user, name }) => user === body && name));
+    const lines: string[] = [];
+    for (const { attrs, name } of own) {
+      if (attrs.has("binding") && !mentioned.has(name)) lines.push(`_ = &${name};`);
+      mentioned.add(name);
+    }
+    return lines;
   }
 
   private statements(statements: readonly Statement[]): void {
-    for (const statement of statements) {
+    for (let i = 0; i < statements.length; i++) {
+      const statement = statements[i];
       switch (statement.kind) {
         case "compute":
           writeOp(this.body, statement.op, this.context);
@@ -121,21 +128,26 @@ export class FunctionWriter {
     body.bind(variable, name(identifier, owner ? undefined : [variable]));
   }
 
-  /** Variables that no other copy reads go first. What still reads one that has changed is computed beforehand. */
   private assign(statement: Assign): void {
     const { body } = this;
     const copies = statement.copies.map(({ variable, value }) => ({ variable, value, source: body.use(value) }));
+    if (copies.some(({ variable, source }) => source.variables.some((each) => each !== variable))) this.order(copies);
+    if (statement.isEarly) body.settleReads(new Set(copies.map(({ variable }) => variable)));
+    for (const { variable, source } of copies) body.line(assignment(body.use(variable), source));
+  }
+
+  /** Variables that no other copy reads go first. What still reads one that has changed is computed beforehand. */
+  private order(copies: { variable: Value; value: Value; source: Expression }[]): void {
     const readByOthers = new Set(
       concatMap(copies, ({ variable, source }) => source.variables.filter((each) => each !== variable)),
     );
     copies.sort((a, b) => Number(readByOthers.has(a.variable)) - Number(readByOthers.has(b.variable)));
     const changed = new Set<Value>();
     for (const copy of copies) {
-      if (copy.source.variables.some((each) => changed.has(each))) copy.source = body.named(copy.source, copy.value);
+      if (copy.source.variables.some((each) => changed.has(each)))
+        copy.source = this.body.named(copy.source, copy.value);
       changed.add(copy.variable);
     }
-    if (statement.isEarly) body.settleReads(changed);
-    for (const { variable, source } of copies) body.line(assignment(body.use(variable), source));
   }
 
   private jump(keyword: string, values: readonly Value[]): void {
@@ -143,27 +155,31 @@ export class FunctionWriter {
     this.body.line(scalars.length ? `return ${packed(this.signature.result!, scalars).text};` : `${keyword};`);
   }
 
-  private nested(op: Op, levels: number, write: () => void): void {
+  /** Goes in by that many of WGSL's levels, or with a negative number, out. */
+  private nest(op: Op, levels: number): void {
     const { body } = this;
-    const { indent } = body;
     this.depth += levels;
     if (this.depth > DEEPEST) body.ir.fail(op, "loops and branches are nested deeper here than WGSL allows");
-    body.indent += "  ";
-    write();
-    body.indent = indent;
-    this.depth -= levels;
+    body.level += Math.sign(levels);
+  }
+
+  private nested(op: Op, statements: readonly Statement[]): void {
+    this.nest(op, 2);
+    this.statements(statements);
+    this.nest(op, -2);
   }
 
   private branch({ op, condition, bodies }: If): void {
     const { body } = this;
     const test = body.use(condition);
-    const [first, second] = bodies[0].length ? bodies : bodies.toReversed();
-    body.effect(`if ${(first === bodies[0] ? test : not(test)).text} {`);
-    this.nested(op, 2, () => this.statements(first));
+    const first = bodies[0].length ? 0 : 1;
+    const second = bodies[1 - first];
+    body.effect(`if ${(first ? not(test) : test).text} {`);
+    this.nested(op, bodies[first]);
     if (second.length) {
       const start = body.lines.length;
       body.line("} else {");
-      this.nested(op, 2, () => this.statements(second));
+      this.nested(op, second);
       if (second.at(-1)!.kind === "if" && this.chain(start, second)) return;
     }
     body.line("}");
@@ -171,7 +187,8 @@ export class FunctionWriter {
 
   /** Makes `else { if … }` one `else if`, where the last `if` is all that was written after line `start`. */
   private chain(start: number, statements: readonly Statement[]): boolean {
-    const { lines, indent } = this.body;
+    const { lines, level } = this.body;
+    const indent = INDENTS[level];
     const isAlone = statements.slice(0, -1).every(({ kind }) => kind === "compute");
     if (!isAlone || !lines[start + 1].startsWith(`${indent}  if `)) return false;
     const [opening, ...rest] = lines.splice(start).slice(1);
@@ -184,14 +201,14 @@ export class FunctionWriter {
     const { body } = this;
     const clause = (head: string, statements: readonly Statement[]): void => {
       body.line(statements.length ? `${head} {` : `${head} {}`);
-      this.nested(op, 2, () => this.statements(statements));
+      this.nested(op, statements);
       if (statements.length) body.line("}");
     };
     body.effect(`switch ${body.use(selector).text} {`);
-    this.nested(op, 1, () => {
-      for (const [i, values] of keys.entries()) clause(`case ${values.map(unsignedLiteral).join(", ")}`, bodies[i + 1]);
-      clause("default", bodies[0]);
-    });
+    this.nest(op, 1);
+    for (const [i, values] of keys.entries()) clause(`case ${values.map(unsignedLiteral).join(", ")}`, bodies[i + 1]);
+    clause("default", bodies[0]);
+    this.nest(op, -1);
     body.line("}");
   }
 
@@ -200,7 +217,7 @@ export class FunctionWriter {
     const { body } = this;
     body.effect(hasBreak ? "loop {" : "while true {");
     body.loopDepth++;
-    this.nested(op, 2, () => this.statements(bodies[0]));
+    this.nested(op, bodies[0]);
     body.loopDepth--;
     body.line("}");
   }

@@ -58,7 +58,7 @@ export function compareExchangeHelper(helper: string, memory: string): string {
 }
 
 /** The memory's elements are unsigned, and so would be WGSL's own `atomicMin` and `atomicMax`. */
-export function signedExtremeHelper(helper: string, memory: string, extreme: "min" | "max"): string {
+export function signedExtremeHelper(helper: string, memory: string, extreme: string): string {
   return `fn ${helper}(nc_index: u32, nc_value: u32) -> u32 {
   loop {
     let nc_old = atomicLoad(&${memory}[nc_index]);

@@ -7,7 +7,7 @@ import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import type { Target } from "../../target/target.ts";
 import { FunctionWriter } from "./function.ts";
-import { Memories } from "./memory.ts";
+import { declareUniforms, Memory } from "./memory.ts";
 import { Module } from "./module.ts";
 import { signatureFor } from "./signature.ts";
 
@@ -21,12 +21,15 @@ export function emitWgsl(ir: Ir, target: Target): Wgsl {
   const module = new Module(ir, target);
   const functions = functionsIn(ir, ir.module);
   nameFunctions(module, functions);
-  const memories = new Memories(module);
-  const owned = new Map<string | undefined, Op[]>();
-  for (const op of module.symbols.values()) {
-    if (ir.def(op) === nc.memory) intern(owned, ir.attrs(op).string("owner"), () => []).push(op);
-  }
-  const globals = [...owned.values()].map((group) => declareGroup(ir, memories, group));
+  const memories = new Map<string, Memory>();
+  const owned = new Map<string | undefined, Memory[]>();
+  module.symbols.forEach((op, name) => {
+    if (ir.def(op) !== nc.memory) return;
+    const memory = new Memory(module, op);
+    memories.set(name, memory);
+    intern(owned, memory.attrs.string("owner"), () => []).push(memory);
+  });
+  const globals = [...owned.values()].map((group) => declareGroup(module, group));
   const signatures = new Map(functions.map((op) => [op, signatureFor(module, op)]));
   const context = { module, memories, signatures };
   const bodies = functions.map((op) => new FunctionWriter(context, op, owned.get(symbolName(ir, op)) ?? []).write());
@@ -57,11 +60,14 @@ function nameFunctions({ ir, names, symbolNames }: Module, functions: readonly O
 }
 
 /** The module-scope declarations for the memories of one kernel, or for those that belong to none. */
-function declareGroup(ir: Ir, memories: Memories, group: readonly Op[]): string {
-  const within = (...spaces: string[]): Op[] => group.filter((op) => spaces.includes(ir.attrs(op).keyword("space")!));
-  const lines = within("storage", "workgroup", "constant").map((op) => memories.declare(op));
-  const scalars = within("uniform");
-  if (scalars.length) lines.push(memories.declareUniforms(scalars));
+function declareGroup(module: Module, group: readonly Memory[]): string {
+  const lines: string[] = [];
+  const scalars: Memory[] = [];
+  for (const memory of group) {
+    if (memory.space === "uniform") scalars.push(memory);
+    else if (!memory.isLocal) lines.push(memory.declare());
+  }
+  if (scalars.length) lines.push(declareUniforms(module, scalars));
   return lines.join("\n");
 }
 

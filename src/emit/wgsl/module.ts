@@ -1,23 +1,16 @@
 // What the functions of one WGSL module share: names, types, constants and the declarations that they ask for.
 import { KnownBits } from "../../analysis/known-bits.ts";
 import { symbolsOf } from "../../ir/functions.ts";
-import type { Op } from "../../ir/handles.ts";
+import { type Op, SideTable, type Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { f16, f32, i1, i32, type Type } from "../../ir/types.ts";
 import type { Feature, Target } from "../../target/target.ts";
 import { Statements } from "../statements/index.ts";
-import { call, compound, type Expression, literal, userCall } from "./expression.ts";
+import { atRuntime, call, compound, type Expression, literal } from "./expression.ts";
 import { HELPERS, type Helper } from "./helpers.ts";
-import { floatLiteral, signedLiteral, unsignedLiteral } from "./literals.ts";
+import { floatLiteral, unsignedLiteral } from "./literals.ts";
 import { Names } from "./names.ts";
-
-const TYPE_NAMES = new Map<Type, string>([
-  [i1, "bool"],
-  [i32, "u32"],
-  [f16, "f16"],
-  [f32, "f32"],
-]);
 
 export class Module {
   readonly names = new Names();
@@ -25,7 +18,11 @@ export class Module {
   readonly statements: Statements;
   readonly knownBits: KnownBits;
   readonly features = new Set<Feature>();
-  /** The WGSL name of each function and memory. */
+  /** By value. */
+  readonly expressions: (Expression | undefined)[];
+  /** The values whose expressions wait for their one use. */
+  readonly isWaiting = new SideTable<Value>();
+  /** The WGSL name of each function. */
   readonly symbolNames = new Map<Op, string>();
   /** The text of overrides and helpers, by name. */
   readonly overrides = new Map<string, string>();
@@ -37,12 +34,8 @@ export class Module {
   ) {
     this.symbols = symbolsOf(ir, ir.module);
     this.statements = new Statements(ir, this.symbols);
+    this.expressions = new Array(ir.valueLimit);
     this.knownBits = new KnownBits(ir);
-  }
-
-  /** The op that an attribute of `user` names. */
-  lookUp(user: Op, attribute: string): Op {
-    return this.symbols.get(this.ir.attrs(user).symbol(attribute)!)!;
   }
 
   require(feature: Feature, user: Op): void {
@@ -52,8 +45,12 @@ export class Module {
   }
 
   typeName(type: Type, user: Op): string {
-    if (type === f16) this.require("float16", user);
-    return TYPE_NAMES.get(type) ?? this.ir.fail(user, `WGSL has no type for '${type}'`);
+    if (type === i32) return "u32";
+    if (type === i1) return "bool";
+    if (type === f32) return "f32";
+    if (type !== f16) this.ir.fail(user, `WGSL has no type for '${type}'`);
+    this.require("float16", user);
+    return "f16";
   }
 
   override(name: string, id: number, fallback: number): string {
@@ -63,13 +60,13 @@ export class Module {
 
   helper(name: Helper, ...args: Expression[]): Expression {
     this.helpers.set(name, HELPERS[name]);
-    return userCall(name, ...args);
+    return atRuntime(call(name, ...args));
   }
 
   constant(type: Type, bits: number, user: Op): Expression {
     this.typeName(type, user);
     if (type === i1) return literal(bits ? "true" : "false");
-    if (type.kind !== "float") return literal(unsignedLiteral(bits), literal(signedLiteral(bits)));
+    if (type.kind !== "float") return literal(unsignedLiteral(bits), bits);
     const text = floatLiteral(type.format, bits);
     return text ? literal(text) : this.runtimeConstant(type, bits);
   }

@@ -46,12 +46,24 @@ export class Names {
   /** For each name in use, the last suffix that was tried on it. */
   private readonly suffixes = new Map<string, number>();
   private temporaries = 0;
+  /** Temporaries are listed only once some other name could clash with one. */
+  private listsAll = false;
 
   constructor(private readonly outer?: Names) {}
 
   /** An unused identifier, as close to the source's name as can be. A number says nothing, so it is not kept. */
   claim(wanted: string | undefined): string {
-    const base = wanted && /\D/.test(wanted) ? identifierFor(wanted) : `v${++this.temporaries}`;
+    if (wanted && /\D/.test(wanted)) return this.distinct(identifierFor(wanted));
+    const name = `v${++this.temporaries}`;
+    return this.listsAll || !this.outer || this.outer.listsAll ? this.distinct(name, true) : name;
+  }
+
+  /** `base` is an identifier, to which this may add a number. */
+  distinct(base: string, isTemporary = false): string {
+    if (!this.listsAll && /^v\d+$/.test(base)) {
+      this.listsAll = true;
+      for (let i = this.temporaries - Number(isTemporary); i > 0; i--) this.suffixes.set(`v${i}`, 0);
+    }
     let name = base;
     if (this.isTaken(base)) {
       let suffix = this.suffixes.get(base) ?? 0;

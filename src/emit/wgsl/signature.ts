@@ -38,7 +38,7 @@ export function signatureFor(module: Module, func: Op): Signature {
   const { inputs, results } = signatureOf(ir, func);
   const parameters = startsOf(module, func, inputs).map((start, i, starts) => {
     const count = (starts[i + 1] ?? inputs.length) - start;
-    return { ...packOf(module.typeName(inputs[start], func), count), start };
+    return { start, ...packOf(module.typeName(inputs[start], func), count) };
   });
   if (parameters.length > MOST_PARAMETERS)
     ir.fail(func, `the function has ${parameters.length} parameters, but WGSL allows ${MOST_PARAMETERS}`);

@@ -9,17 +9,18 @@ function withoutSign(ir: Ir, value: Value): Value {
   return negation ? ir.operand(negation, 0) : value;
 }
 
-/** What a value is the sum or difference of, if it is one. */
-function termsOf(ir: Ir, value: Value): Value[] {
-  const sum = ir.definedBy(value, arith.addf) ?? ir.definedBy(value, arith.subf);
-  return sum ? ir.operands(sum).map((term) => withoutSign(ir, term)) : [];
-}
+const sumAt = (ir: Ir, value: Value): Op | undefined =>
+  ir.definedBy(value, arith.addf) ?? ir.definedBy(value, arith.subf);
+
+const termsOf = (ir: Ir, sum: Op | undefined): Value[] =>
+  sum ? ir.operands(sum).map((term) => withoutSign(ir, term)) : [];
 
 /** Whether this operand of a sum or comparison is a sum with a term that a driver could cancel against the other. */
 export function mayCancel(ir: Ir, op: Op, position: number): boolean {
-  if (ir.operandType(op, 0) !== f32 || ir.attrs(op).flag("fastmath", "reassoc")) return false;
-  const [own, other] = [position, 1 - position].map((each) => withoutSign(ir, ir.operand(op, each)));
-  const rivals = [other, ...termsOf(ir, other)];
+  const own = sumAt(ir, withoutSign(ir, ir.operand(op, position)));
+  if (!own || ir.operandType(op, 0) !== f32 || ir.attrs(op).flag("fastmath", "reassoc")) return false;
+  const other = withoutSign(ir, ir.operand(op, 1 - position));
+  const rivals = [other, ...termsOf(ir, sumAt(ir, other))];
   const meetsConstant = ir.def(op) !== arith.cmpf && ir.constant(other) !== undefined;
   return termsOf(ir, own).some((term) => rivals.includes(term) || (meetsConstant && ir.constant(term) !== undefined));
 }

@@ -52,7 +52,7 @@ function builtinName(body: Body, op: Op, query: string, declare: (identifier: st
       op,
       "only a kernel knows where its invocation stands in WGSL; pass that to the function as a parameter",
     );
-  return body.input(query, query, declare);
+  return body.input(query, declare);
 }
 
 function ask(body: Body, op: Op, query: string, axis = 0): Expression {

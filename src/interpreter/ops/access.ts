@@ -13,21 +13,25 @@ const accessCost = (type: Type): number => 8 * scalarCount(type);
 
 export function addLoad(c: Compiler, op: Op, locate: Locate, atomic = false): void {
   const [{ memory, codecs }, type, [output]] = [c.machine, c.ir.resultType(op), c.outputs(op)];
-  const [codec, access] = [codecs.of(type), { op, atomic }];
+  const codec = codecs.of(type);
+  const access = { op, atomic };
   c.step((r) => write(r, output, memory.load(codec, locate(r), access)), accessCost(type));
 }
 
 /** Stores the op's first operand. */
 export function addStore(c: Compiler, op: Op, locate: Locate, atomic = false): void {
   const [{ memory, codecs }, type, [input]] = [c.machine, c.ir.operandType(op, 0), c.inputs(op)];
-  const [codec, access] = [codecs.of(type), { op, atomic }];
+  const codec = codecs.of(type);
+  const access = { op, atomic };
   c.step((r) => memory.store(codec, locate(r), read(r, input), access), accessCost(type));
 }
 
 /** Combines memory with the register `input`, and gives what was there. */
 export function addUpdate(c: Compiler, op: Op, locate: Locate, kind: string, input: number): void {
   const [{ memory, codecs }, type, [output]] = [c.machine, c.ir.resultType(op), c.outputs(op)];
-  const [codec, access, combine] = [codecs.of(type), { op, atomic: true }, combiner(c, op, kind, type)];
+  const codec = codecs.of(type);
+  const access = { op, atomic: true };
+  const combine = combiner(c, op, kind, type);
   c.step((r) => {
     const address = locate(r);
     const old = memory.load(codec, address, access);
@@ -39,7 +43,9 @@ export function addUpdate(c: Compiler, op: Op, locate: Locate, kind: string, inp
 /** Compares and exchanges, and gives what was there and whether that was as expected. */
 export function exchanger(c: Compiler, op: Op, type: Type): (address: Datum, expected: Datum, value: Datum) => Datum[] {
   const { memory, codecs } = c.machine;
-  const [codec, access, equal] = [codecs.of(type), { op, atomic: true }, equality(c, op, type)];
+  const codec = codecs.of(type);
+  const access = { op, atomic: true };
+  const equal = equality(c, op, type);
   return (address, expected, value) => {
     const old = memory.load(codec, address, access);
     const succeeds = defined(equal(old, expected), "what this atomic compares");

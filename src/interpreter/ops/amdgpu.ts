@@ -9,11 +9,13 @@ import { LaneFunction } from "./elementwise.ts";
 
 export const byLaneSources: Executor = (c, op) => {
   const { ir } = c;
-  const [type, sources] = [ir.resultType(op), laneSources.of(ir.def(op))!(ir, op)];
+  const type = ir.resultType(op);
+  const sources = laneSources.of(ir.def(op))!(ir, op);
   const unset = new Unknown(c.cause("undef", "the op leaves the lane unset"));
   const readers = sources.map((source): ((operands: Datum[]) => Datum) => {
     if (!source) return () => unset;
-    const [from, to] = [scalarOf(ir.operandType(op, source.operand)), scalarOf(type)];
+    const from = scalarOf(ir.operandType(op, source.operand));
+    const to = scalarOf(type);
     const read = (operands: Datum[]): Datum => lanesOf(operands[source.operand])[source.lane];
     if (from === to) return read;
     const conversion = new LaneFunction(c, op, arith.extf, [from], to, noAttrs);

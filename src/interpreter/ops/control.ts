@@ -69,7 +69,9 @@ function calleeAt(c: Compiler, op: Op, pointer: Pointer): Op {
 export const call: Executor = (c, op) => {
   const { ir, machine } = c;
   const direct = ir.attr(op, "callee") ? machine.symbol(op, "callee") : undefined;
-  const [inputs, outputs, next] = [c.slotsOf(llvm.unbundledOperands(ir, op)), c.outputs(op), new Segment()];
+  const inputs = c.slotsOf(llvm.unbundledOperands(ir, op));
+  const outputs = c.outputs(op);
+  const next = new Segment();
   const pointer = direct ? 0 : inputs.shift()!;
   const site = { op, outputs };
   c.end((r) => {

@@ -126,17 +126,20 @@ function acrossLanes(
 
 /** About how many 32-bit ops take as long. */
 function laneCost(c: Compiler, type: Type): number {
-  const [scalar, width] = [scalarOf(type), c.width(type)];
+  const scalar = scalarOf(type);
+  const width = c.width(type);
   if (scalar.kind === "float") return scalar === f32 || scalar === f64 ? width / 16 : 32;
   return width <= 32 ? 1 : 4 + (width >> 5) + (width >> 9) ** 2;
 }
 
 function addResult(c: Compiler, op: Op, position: number): void {
   const { ir } = c;
-  const [types, type] = [ir.types(ir.operands(op)), ir.resultType(op, position)];
+  const types = ir.types(ir.operands(op));
+  const type = ir.resultType(op, position);
   const inputs = c.inputs(op);
   const [x, y = x, z = x] = inputs;
-  const [def, out] = [ir.def(op), c.slot(ir.result(op, position))];
+  const def = ir.def(op);
+  const out = c.slot(ir.result(op, position));
   const lane = new LaneFunction(c, op, def, types, type, ir.attrs(op), position);
   const cost = scalarCount(type) * Math.max(laneCost(c, types[0]), laneCost(c, type));
   if (type.kind === "vector") {

@@ -51,7 +51,8 @@ const subgroupReduce: Executor = (c, op) => {
 };
 
 const printf: Executor = (c, op) => {
-  const [format, types] = [c.ir.attrs(op).string("format")!, c.ir.types(c.ir.operands(op))];
+  const format = c.ir.attrs(op).string("format")!;
+  const types = c.ir.types(c.ir.operands(op));
   const noString = (): never => {
     throw new Fault("'gpu.printf' cannot print a string");
   };
@@ -63,7 +64,8 @@ function launchedKernel({ ir, machine }: Compiler, op: Op): Op {
   const kernel = symbolsOf(ir, machine.symbol(op, "kernel")).get(name);
   if (!kernel || !ir.def(kernel).has(Trait.Function) || !ir.body(kernel))
     throw new Fault("this launches no kernel that the input defines");
-  const [given, wanted] = [ir.types(valuesNamed(ir, op, "kernelOperands")), signatureOf(ir, kernel).inputs];
+  const given = ir.types(valuesNamed(ir, op, "kernelOperands"));
+  const wanted = signatureOf(ir, kernel).inputs;
   if (`${given}` !== `${wanted}`) throw new Fault(`the kernel takes (${wanted.join(", ")})`);
   return kernel;
 }

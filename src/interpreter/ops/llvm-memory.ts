@@ -22,7 +22,8 @@ function operandAt(c: Compiler, op: Op, position: number): Locate {
 
 const alloca: Executor = (c, op) => {
   const { ir, machine } = c;
-  const [stride, name] = [machine.layout.stride(ir.attrs(op).typeAt("elem_type")!), ir.names.get(ir.result(op))];
+  const stride = machine.layout.stride(ir.attrs(op).typeAt("elem_type")!);
+  const name = ir.names.get(ir.result(op));
   const description = {
     name: name ? `'${fromByteString(name)}'` : "a stack variable",
     op,
@@ -123,7 +124,8 @@ function describeGlobal(machine: Machine, op: Op): Global {
 /** Gives the address of a symbol as the running invocation sees it. */
 function addressFinder(machine: Machine, symbol: Op): () => Pointer {
   const { ir, globals, memory } = machine;
-  let [target, offset] = [symbol, 0];
+  let target = symbol;
+  let offset = 0;
   for (const seen = new Set<Op>(); ir.def(target) === llvm.alias; ) {
     const aliased = llvm.contentsOf(ir, ir.operand(ir.lastOp(ir.body(target))!, 0));
     if (aliased?.kind !== "address" || seen.has(target))
@@ -181,9 +183,11 @@ function transfer(move: (c: Compiler, op: Op, target: Datum, source: Datum, size
 }
 
 const copy = transfer(({ ir, machine: { memory } }, op, target, source, size) => {
-  const [codec, access] = [spanCodec(size), { op, atomic: false }];
+  const codec = spanCodec(size);
+  const access = { op, atomic: false };
   memory.store(codec, target, memory.load(codec, source, access), access);
-  const [to, from] = [target as Pointer, source as Pointer];
+  const to = target as Pointer;
+  const from = source as Pointer;
   const overlaps =
     to.allocation === from.allocation && to.offset !== from.offset && Math.abs(to.offset - from.offset) < size;
   if (overlaps && ir.def(op) !== llvm.memmove) throw new Fault("the two ranges of this memcpy overlap; use memmove");
@@ -206,7 +210,8 @@ function maskedAccess(c: Compiler, op: Op): void {
   const { ir, machine } = c;
   const isLoad = ir.def(op) === llvm.maskedLoad;
   const codec = machine.codecs.of(scalarOf(isLoad ? ir.resultType(op) : ir.operandType(op, 0)));
-  const [access, unloaded] = [{ op, atomic: false }, new Unknown(c.cause("filler", "the mask leaves the lane out"))];
+  const access = { op, atomic: false };
+  const unloaded = new Unknown(c.cause("filler", "the mask leaves the lane out"));
   const at = (base: Datum, lane: number): Pointer =>
     machine.memory.advance(defined<Pointer>(base, "the address"), BigInt(lane * codec.size));
   const lanesOn = (mask: Datum): boolean[] => lanesOf(mask).map((lane) => Boolean(defined(lane, "the mask")));

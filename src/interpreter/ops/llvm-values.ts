@@ -31,7 +31,8 @@ const finderFor = (c: Compiler, op: Op): ReturnType<typeof laneFinder> =>
   laneFinder(c, (c.ir.operandType(op, 0) as VectorType).shape);
 
 const extractElement: Executor = (c, op) => {
-  const [find, type] = [finderFor(c, op), c.ir.resultType(op)];
+  const find = finderFor(c, op);
+  const type = c.ir.resultType(op);
   c.compute(op, ([whole, position]) => extracted(whole, find([position]), type));
 };
 
@@ -61,7 +62,8 @@ const freeze: Executor = (c, op) => {
 };
 
 const pointerToInteger: Executor = (c, op) => {
-  const [from, to] = [c.width(c.ir.operandType(op, 0)), c.width(c.ir.resultType(op))];
+  const from = c.width(c.ir.operandType(op, 0));
+  const to = c.width(c.ir.resultType(op));
   const convert = (lane: Datum): Datum => {
     if (!(lane instanceof Unknown))
       return toBits(BigInt.asUintN(from, c.machine.memory.addressOf(lane as Pointer)), to);

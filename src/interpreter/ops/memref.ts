@@ -63,7 +63,9 @@ const vectorLoad: Executor = (c, op) => {
   const [base, type, { memory, codecs }] = [memRefAt(c, op, 0), c.ir.resultType(op) as VectorType, c.machine];
   if (base.element === type) return addLoad(c, op, locator(c, op, 0));
   c.outputs(op);
-  const [pointers, codec, access] = [lanePointers(c, base, type), codecs.of(base.element), { op, atomic: false }];
+  const pointers = lanePointers(c, base, type);
+  const codec = codecs.of(base.element);
+  const access = { op, atomic: false };
   c.compute(op, (operands) => pointers(operands).map((pointer) => memory.load(codec, pointer, access)));
 };
 
@@ -71,7 +73,9 @@ const vectorStore: Executor = (c, op) => {
   const [base, type, { memory, codecs }] = [memRefAt(c, op, 1), c.ir.operandType(op, 0) as VectorType, c.machine];
   if (base.element === type) return addStore(c, op, locator(c, op, 1));
   c.inputs(op);
-  const [pointers, codec, access] = [lanePointers(c, base, type), codecs.of(base.element), { op, atomic: false }];
+  const pointers = lanePointers(c, base, type);
+  const codec = codecs.of(base.element);
+  const access = { op, atomic: false };
   c.compute(op, ([value, ...operands]) => {
     for (const [i, pointer] of pointers(operands).entries()) memory.store(codec, pointer, lanesOf(value)[i], access);
     return undefined;
@@ -86,7 +90,8 @@ function sizesOf(c: Compiler, { shape }: MemRefType, dynamic: Datum[]): number[]
 
 const allocation: Executor = (c, op) => {
   const { machine } = c;
-  const [type, onHeap] = [c.ir.resultType(op) as MemRefType, c.ir.def(op) === memref.alloc];
+  const type = c.ir.resultType(op) as MemRefType;
+  const onHeap = c.ir.def(op) === memref.alloc;
   const uninitialised = uninitialisedAt(op);
   const description = {
     name: `a ${type}`,
@@ -118,7 +123,9 @@ const reinterpretBytes: Executor = (c, op) => {
 const copy: Executor = (c, op) => {
   const { machine } = c;
   const { element } = memRefAt(c, op, 0);
-  const [codec, stride, access] = [machine.codecs.of(element), machine.layout.stride(element), { op, atomic: false }];
+  const codec = machine.codecs.of(element);
+  const stride = machine.layout.stride(element);
+  const access = { op, atomic: false };
   c.compute(op, (operands) => {
     const [source, target] = operands.map(viewOf);
     if (`${source.sizes}` !== `${target.sizes}`)
@@ -147,7 +154,8 @@ function query(answer: (view: View, operands: number[]) => number | undefined): 
 
 const getGlobal: Executor = (c, op) => {
   const { ir, machine } = c;
-  const [symbol, type] = [machine.symbol(op, "name"), ir.resultType(op) as MemRefType];
+  const symbol = machine.symbol(op, "name");
+  const type = ir.resultType(op) as MemRefType;
   const initial = ir.attr(symbol, "initial_value");
   const scope = scopeOf(type);
   if (!initial && scope === "program") throw new Fault("this global is only declared; give it a value in the input");

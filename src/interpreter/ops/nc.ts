@@ -22,9 +22,11 @@ function scopeOfMemory(space: string): Global["scope"] {
 
 function locator(c: Compiler, op: Op, position: number): Locate {
   const { ir, machine } = c;
-  const [memory, index] = [machine.symbol(op, "memory"), c.inputs(op)[position]];
+  const memory = machine.symbol(op, "memory");
+  const index = c.inputs(op)[position];
   const attrs = ir.attrs(memory);
-  const [space, initial] = [attrs.keyword("space")!, attrs.get("initial")];
+  const space = attrs.keyword("space")!;
+  const initial = attrs.get("initial");
   const global: Global = {
     op: memory,
     scope: scopeOfMemory(space),
@@ -101,7 +103,8 @@ export function addCollective(
   scope: Meeting["scope"],
   compute: (operands: readonly Datum[][], member: number) => Datum[],
 ): void {
-  const [inputs, outputs] = [c.inputs(op), c.outputs(op)];
+  const inputs = c.inputs(op);
+  const outputs = c.outputs(op);
   const resolve = (members: readonly Invocation[]): void => {
     const files = members.map(({ frame }) => frame!.registers);
     const operands = files.map((registers) => readAll(registers, inputs));
@@ -119,7 +122,8 @@ const barrier: Executor = (c, op) => {
 
 /** What a member of the sub-group gets, from each member's value. */
 function subgroupFunction(c: Compiler, op: Op): (values: Datum[], member: number, lane: Datum) => Datum {
-  const [kind, type] = [c.ir.attrs(op).keyword("kind")!, c.ir.resultType(op)];
+  const kind = c.ir.attrs(op).keyword("kind")!;
+  const type = c.ir.resultType(op);
   if (kind === "shuffle") {
     const missing = new Unknown(c.cause("undef", "the sub-group has no such lane"));
     return (values, member, lane) =>

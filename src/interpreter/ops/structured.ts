@@ -10,7 +10,8 @@ import { branchOn, switchOn } from "./control.ts";
 /** Runs the region that `choose` picks, given a way into each. What that yields is the op's results. */
 export function oneOfRegions(c: Compiler, op: Op, choose: (entries: Segment[]) => Segment | Exit): void {
   const { ir } = c;
-  const [after, results] = [new Segment(), c.outputs(op)];
+  const after = new Segment();
+  const results = c.outputs(op);
   const entryOf = (region: Region): Segment => {
     const block = ir.firstBlock(region);
     return block ? c.label(block) : after;
@@ -22,7 +23,9 @@ export function oneOfRegions(c: Compiler, op: Op, choose: (entries: Segment[]) =
 
 const whileLoop: Executor = (c, op) => {
   const { ir } = c;
-  const [test, body, after] = [ir.body(op, 0), ir.body(op, 1), new Segment()];
+  const test = ir.body(op, 0);
+  const body = ir.body(op, 1);
+  const after = new Segment();
   const toTest = (from: Op): void => c.end(c.jump(c.label(test), c.inputs(from), c.slotsOf(ir.args(test))));
   toTest(op);
   c.region(ir.region(op, 0), (exit) => {
@@ -51,7 +54,8 @@ const forLoop: Executor = (c, op) => {
     return (isUnsigned ? bits : toSigned(bits, width)) as number;
   };
   // The counter of the next turn, and the first one that gets no turn. Both may wrap.
-  const [coming, end] = [c.temporary(), c.temporary()];
+  const coming = c.temporary();
+  const end = c.temporary();
   const after = new Segment();
   const ways = (passed: number[], count: number): Segment[] => [
     c.jump(c.label(ir.body(op)), [...passed, count], [...carried, counter]),
@@ -59,7 +63,8 @@ const forLoop: Executor = (c, op) => {
   ];
   const [enter, skip] = ways(initial, lower);
   c.end((r) => {
-    const [to, by] = [integer(r, upper, "upper bound"), integer(r, step, "step")];
+    const to = integer(r, upper, "upper bound");
+    const by = integer(r, step, "step");
     if (by <= 0) throw new Fault("the loop's step is not positive");
     const from = integer(r, lower, "lower bound");
     write(r, end, toBits(to + ((by - ((to - from) % by)) % by), width));

@@ -46,7 +46,8 @@ export function laneFinder(c: Compiler, shape: readonly number[]): (position: re
 
 /** The same from the dynamic operands of an extract or insert. */
 function positionFinder(c: Compiler, op: Op, whole: Type): (dynamic: Datum[]) => number | Unknown {
-  const [find, position] = [laneFinder(c, shapeOf(whole)), vector.positionOf(c.ir, op)];
+  const find = laneFinder(c, shapeOf(whole));
+  const position = vector.positionOf(c.ir, op);
   if (position.some((at) => typeof at !== "number"))
     return (dynamic) => find(position.map((at) => (typeof at === "number" ? at : dynamic.shift()!)));
   const fixed = find(position as number[]);
@@ -68,7 +69,8 @@ export function inserted(whole: Datum, first: number | Unknown, part: Datum): Da
 }
 
 const extract: Executor = (c, op) => {
-  const [find, type] = [positionFinder(c, op, c.ir.operandType(op, 0)), c.ir.resultType(op)];
+  const find = positionFinder(c, op, c.ir.operandType(op, 0));
+  const type = c.ir.resultType(op);
   c.compute(op, ([whole, ...dynamic]) => extracted(whole, find(dynamic), type));
 };
 
@@ -78,7 +80,8 @@ const insert: Executor = (c, op) => {
 };
 
 const broadcast: Executor = (c, op) => {
-  const [from, to] = [shapeOf(c.ir.operandType(op, 0)), shapeOf(c.ir.resultType(op))];
+  const from = shapeOf(c.ir.operandType(op, 0));
+  const to = shapeOf(c.ir.resultType(op));
   gather(c, op, (lane) => {
     const trailing = coordinatesOf(lane, to).slice(to.length - from.length);
     return laneAt(
@@ -95,7 +98,8 @@ const shuffle: Executor = (c, op) => {
 };
 
 const extractSlice: Executor = (c, op) => {
-  const [whole, part] = [shapeOf(c.ir.operandType(op, 0)), shapeOf(c.ir.resultType(op))];
+  const whole = shapeOf(c.ir.operandType(op, 0));
+  const part = shapeOf(c.ir.resultType(op));
   const offsets = vector.sliceList(c.ir, op, "offsets");
   gather(c, op, (lane) =>
     laneAt(
@@ -106,7 +110,8 @@ const extractSlice: Executor = (c, op) => {
 };
 
 const insertSlice: Executor = (c, op) => {
-  const [given, whole] = [shapeOf(c.ir.operandType(op, 0)), shapeOf(c.ir.resultType(op))];
+  const given = shapeOf(c.ir.operandType(op, 0));
+  const whole = shapeOf(c.ir.resultType(op));
   const part = [...whole.slice(given.length).fill(1), ...given];
   const offsets = vector.sliceList(c.ir, op, "offsets");
   gather(c, op, (lane) => {
@@ -124,7 +129,8 @@ const toElements: Executor = (c, op) => {
 
 /** Between any scalars or vectors of one size. */
 export const bitcast: Executor = (c, op) => {
-  const [from, to] = [c.ir.operandType(op, 0), c.ir.resultType(op)];
+  const from = c.ir.operandType(op, 0);
+  const to = c.ir.resultType(op);
   const [fromWidth, toWidth, { bigEndian }] = [c.width(from), c.width(to), c.machine.layout];
   if (fromWidth === toWidth && (from.kind === "vector") === (to.kind === "vector")) return forward(c, op);
   c.compute(op, ([source]) => {

@@ -3,7 +3,8 @@ import { Build } from "../../dialects/build.ts";
 import type { Block, Region, Use, Value } from "../../ir/handles.ts";
 import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { i1, i32, type Type } from "../../ir/types.ts";
+import { i1, i32, type Type, widthOf } from "../../ir/types.ts";
+import { type Bits, toBits } from "../../numeric/meaning.ts";
 
 /** Stands for the block that returns. */
 export const EXIT = 0 as Block;
@@ -12,6 +13,9 @@ export const EXIT = 0 as Block;
 export interface Arrival {
   readonly values: Value[];
   edges: number;
+  /** While arms are joined: the one that it comes from, and the arrival at the same block from an earlier one. */
+  arm: number;
+  next: Arrival | undefined;
 }
 
 /** A label that need not be computed, because a condition tells the same. */
@@ -37,8 +41,14 @@ export interface Arm {
 }
 
 export function flowTo(target: Block, values: Value[], edges = 1): Flow {
-  return { pending: new Map<Block, Arrival>().set(target, { values, edges }), label: undefined, candidates: [target] };
+  return {
+    pending: new Map<Block, Arrival>().set(target, { values, edges, arm: 0, next: undefined }),
+    label: undefined,
+    candidates: [target],
+  };
 }
+
+export const onlyTarget = (pending: Flow["pending"]): Block => pending.keys().next().value!;
 
 export function nowhere(): Flow {
   return { pending: new Map(), label: undefined, candidates: [] };
@@ -48,7 +58,8 @@ export function nowhere(): Flow {
 export class FlowBuild extends Build {
   private readonly entry: Block;
   private readonly numbers = new Map<Block, number>();
-  private readonly shared = new Map<string | Type, Value>();
+  /** By type and then by bits, of which poison has none. */
+  private readonly shared = new Map<Type, Map<Bits | undefined, Value>>();
 
   constructor(
     ir: Ir,
@@ -58,16 +69,24 @@ export class FlowBuild extends Build {
     this.entry = ir.firstBlock(region)!;
   }
 
-  private once(key: string | Type, create: () => Value): Value {
-    return intern(this.shared, key, () => this.within(this.entry, () => this.atStart(this.entry) && create()));
+  private once(type: Type, bits?: Bits): Value {
+    const known = intern(this.shared, type, () => new Map());
+    return known.get(bits) ?? intern(known, bits, () => this.atTop(type, bits));
+  }
+
+  private atTop(type: Type, bits: Bits | undefined): Value {
+    return this.within(this.entry, () => {
+      this.atStart(this.entry);
+      return bits === undefined ? super.poison(type) : super.int(type, bits);
+    });
   }
 
   override int(type: Type, value: number | bigint): Value {
-    return this.once(`${type.id}:${value}`, () => super.int(type, value));
+    return this.once(type, toBits(value, widthOf(type)));
   }
 
   override poison(type: Type): Value {
-    return this.once(type, () => super.poison(type));
+    return this.once(type);
   }
 
   always(): Value {
@@ -80,11 +99,14 @@ export class FlowBuild extends Build {
 
   /** The number of the block that control is heading for. */
   label({ pending, label }: Flow): Value {
-    const constant = (target: Block): Value => this.int(i32, this.numberOf(target));
-    if (pending.size === 1) return constant(pending.keys().next().value!);
+    if (pending.size === 1) return this.labelFor(onlyTarget(pending));
     if (typeof label !== "object") return label!;
-    const arm = (target: Block) => () => [constant(target)];
+    const arm = (target: Block) => () => [this.labelFor(target)];
     return this.if(label.condition, [i32], arm(label.whenTrue), arm(label.whenFalse))[0];
+  }
+
+  private labelFor(target: Block): Value {
+    return this.int(i32, this.numberOf(target));
   }
 
   /** Whether control is heading for one of these pending blocks. */

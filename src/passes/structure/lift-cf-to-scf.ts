@@ -16,9 +16,10 @@ export const liftCfToScf = definePass({
   summary: "Turns branches into scf.if, scf.while and scf.index_switch",
 
   run({ ir, root }) {
+    const inners = ir.kindsThat((def) => def === scf.executeRegion);
     for (const op of functionsIn(ir, root)) {
       if (ir.def(op) !== func.func) continue;
-      for (const inner of ir.opsOfKind(op, (def) => def === scf.executeRegion))
+      for (const inner of inners ? ir.opsAmong(op, inners, []) : [])
         structure(ir, ir.region(inner), { def: scf.yieldOp, types: ir.types(ir.results(inner)) });
       structure(ir, ir.region(op), { def: func.returnOp, types: signatureOf(ir, op).results });
     }

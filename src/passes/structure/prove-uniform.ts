@@ -4,7 +4,7 @@ import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
 import * as nc from "../../dialects/nc/index.ts";
 import { functionsIn, symbolsOf } from "../../ir/functions.ts";
-import type { Op } from "../../ir/handles.ts";
+import type { Op, Use } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { definePass } from "../pass.ts";
 import { Predicator } from "./predicate.ts";
@@ -14,18 +14,26 @@ export const proveUniform = definePass({
   summary: "Makes the conditions around barriers ones that WGSL can see to be uniform",
 
   run({ ir, root }) {
+    if (!ir.mayHold((def) => def === nc.barrier)) return;
     const symbols = symbolsOf(ir, ir.module);
     for (const func of functionsIn(ir, root)) {
-      const holders = barrierHolders(ir, func);
-      if (![...holders].some((op) => ir.regionCount(op))) continue;
-      predicateDivergent(ir, func, holders, symbols);
-      markAgreed(ir, func, symbols);
+      if (!doubtedUses(ir, func, symbols).length) continue;
+      predicateDivergent(ir, func, barrierHolders(ir, func), symbols);
+      // All invocations agree on the conditions that are left.
+      for (const use of doubtedUses(ir, func, symbols)) markAgreed(ir, use);
     }
   },
 });
 
-function barrierHolders(ir: Ir, func: Op): Set<Op> {
-  return holdersOf(ir, func, (op) => ir.def(op) === nc.barrier);
+const barrierHolders = (ir: Ir, func: Op): Set<Op> => holdersOf(ir, func, (op) => ir.def(op) === nc.barrier);
+
+/** The conditions around barriers that WGSL cannot see to be uniform, such as those that come from memory or calls. */
+function doubtedUses(ir: Ir, func: Op, symbols: ReadonlyMap<string, Op>): Use[] {
+  const assumed = barrierHolders(ir, func);
+  const uses = [...assumed].filter((op) => ir.regionCount(op)).map((op) => decidingUse(ir, op));
+  if (!uses.length) return uses;
+  const uniformity = new Uniformity(ir, func, { symbols, assumed });
+  return uses.filter((use) => uniformity.mayVary(ir.used(use)));
 }
 
 function predicateDivergent(ir: Ir, func: Op, holders: ReadonlySet<Op>, symbols: Map<string, Op>): void {
@@ -41,18 +49,10 @@ function predicateDivergent(ir: Ir, func: Op, holders: ReadonlySet<Op>, symbols:
   for (const op of divergent) predicator.replace(op);
 }
 
-/** All invocations agree on the conditions that are left, but WGSL doubts those that come from memory or calls. */
-function markAgreed(ir: Ir, func: Op, symbols: ReadonlyMap<string, Op>): void {
-  const holders = barrierHolders(ir, func);
-  const uniformity = new Uniformity(ir, func, { symbols, assumed: holders });
-  const build = new Build(ir);
-  for (const op of holders) {
-    if (!ir.regionCount(op)) continue;
-    const use = decidingUse(ir, op);
-    const condition = ir.used(use);
-    if (!uniformity.mayVary(condition)) continue;
-    const cast = ir.definedBy(condition, arith.indexCastui);
-    const agreed = build.before(ir.user(use)).value(nc.uniform, [cast ? ir.operand(cast, 0) : condition]);
-    ir.setUse(use, cast ? build.value(arith.indexCastui, [agreed], ir.type(condition)) : agreed);
-  }
+function markAgreed(ir: Ir, use: Use): void {
+  const condition = ir.used(use);
+  const cast = ir.definedBy(condition, arith.indexCastui);
+  const build = new Build(ir).before(ir.user(use));
+  const agreed = build.value(nc.uniform, [cast ? ir.operand(cast, 0) : condition]);
+  ir.setUse(use, cast ? build.value(arith.indexCastui, [agreed], ir.type(condition)) : agreed);
 }

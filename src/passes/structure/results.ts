@@ -1,19 +1,20 @@
 // Works out the results that an scf op needs, once its arms are built, and ends the arms with them.
 import type { Build } from "../../dialects/build.ts";
 import * as scf from "../../dialects/scf/index.ts";
+import { noAttrs } from "../../ir/dict.ts";
 import type { Block, Op, Use, Value } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import type { Type } from "../../ir/types.ts";
 
-/** A value that an arm gives, by the arm's index. */
-export type Source = readonly [arm: number, value: Value];
+/** What each arm gives for one result. An arm that is missing has nothing to say. */
+export type Sources = readonly { readonly arm: number; readonly value: Value }[];
 type Receiver = (value: Value) => void;
 
 /** Collects the results of an op that is about to be made from `blocks`. `build` must make poison at the function's top. */
 export class Results {
   readonly types: Type[] = [];
-  private readonly columns: { readonly sources: readonly Source[]; readonly receivers: Receiver[] }[] = [];
-  private readonly columnOf = new Map<Value, number>();
+  private readonly columns: Sources[] = [];
+  private readonly deliveries: { readonly column: number; readonly receive: Receiver }[] = [];
+  private columnOf: Map<Value, number> | undefined = undefined;
 
   constructor(
     private readonly build: Build,
@@ -21,53 +22,60 @@ export class Results {
   ) {}
 
   /** `receive` gets what stands for the sources after the op. That takes no result if they agree on an outer value. */
-  merge(sources: readonly Source[], receive: Receiver): void {
-    const [arm, value] = sources[0];
-    const isOuter = this.build.ir.definingBlock(value) !== this.blocks[arm];
-    if (isOuter && sources.every((source) => source[1] === value)) receive(value);
-    else this.columns[this.add(sources)].receivers.push(receive);
+  merge(sources: Sources, receive: Receiver): void {
+    const { arm, value } = sources[0];
+    let agree = this.build.ir.definingBlock(value) !== this.blocks[arm];
+    for (let i = 1; i < sources.length; i++) agree &&= sources[i].value === value;
+    if (agree) receive(value);
+    else this.deliveries.push({ column: this.add(sources), receive });
   }
 
   /** The index of a result that has these sources. */
-  add(sources: readonly Source[]): number {
-    const value = sources[0][1];
-    const create = (): number => {
-      this.types.push(this.build.ir.type(value));
-      return this.columns.push({ sources, receivers: [] }) - 1;
-    };
-    return sources.length === 1 ? intern(this.columnOf, value, create) : create();
+  add(sources: Sources): number {
+    const { value } = sources[0];
+    if (sources.length === 1) {
+      this.columnOf ??= new Map();
+      const known = this.columnOf.get(value);
+      if (known !== undefined) return known;
+      this.columnOf.set(value, this.columns.length);
+    }
+    this.types.push(this.build.ir.type(value));
+    return this.columns.push(sources) - 1;
   }
 
   /** Hands out the values that have later uses. Dominance ensures that they read them only if set. */
   addEscaping(isLater: (use: Use) => boolean): void {
     const { ir } = this.build;
-    const visit = (arm: number, value: Value): void => {
-      let waiting: Use[] | undefined;
-      for (let use = ir.firstUse(value); use; use = ir.nextUse(use)) {
-        if (!isLater(use)) continue;
-        waiting ??= [];
-        waiting.push(use);
-      }
-      if (!waiting) return;
-      this.merge([[arm, value]], (result) => {
-        for (const use of waiting) ir.setUse(use, result);
-        ir.inheritName(result, value);
-      });
-    };
-    for (const [arm, block] of this.blocks.entries()) {
-      for (const arg of ir.args(block)) visit(arm, arg);
-      for (let op = ir.firstOp(block); op; op = ir.nextOp(op)) {
-        for (let i = 0; i < ir.resultCount(op); i++) visit(arm, ir.result(op, i));
-      }
+    for (let arm = 0; arm < this.blocks.length; arm++) {
+      const block = this.blocks[arm];
+      for (const arg of ir.args(block)) this.addIfEscaping(arm, arg, isLater);
+      for (let op = ir.firstOp(block); op; op = ir.nextOp(op))
+        for (let i = 0; i < ir.resultCount(op); i++) this.addIfEscaping(arm, ir.result(op, i), isLater);
     }
+  }
+
+  private addIfEscaping(arm: number, value: Value, isLater: (use: Use) => boolean): void {
+    const { ir } = this.build;
+    let use = ir.firstUse(value);
+    while (use && !isLater(use)) use = ir.nextUse(use);
+    if (use) this.handOut(arm, value, ir.uses(value).filter(isLater));
+  }
+
+  private handOut(arm: number, value: Value, uses: readonly Use[]): void {
+    const { ir } = this.build;
+    this.merge([{ arm, value }], (result) => {
+      for (const use of uses) ir.setUse(use, result);
+      ir.inheritName(result, value);
+    });
   }
 
   /** What each arm gives for each result: poison where it has nothing to say. */
   rows(): Value[][] {
-    const rows = this.blocks.map(() => new Array<Value>(this.columns.length));
-    for (const [i, { sources }] of this.columns.entries()) {
-      for (const [arm, value] of sources) rows[arm][i] = value;
-      for (const row of rows) row[i] ??= this.build.poison(this.types[i]);
+    const { columns } = this;
+    const rows = this.blocks.map(() => new Array<Value>(columns.length));
+    for (let i = 0; i < columns.length; i++) {
+      for (const { arm, value } of columns[i]) rows[arm][i] = value;
+      if (columns[i].length < rows.length) for (const row of rows) row[i] ??= this.build.poison(this.types[i]);
     }
     return rows;
   }
@@ -77,18 +85,17 @@ export class Results {
     const { build } = this;
     const { ir } = build;
     ir.checkGrowth(op, this.blocks.length * this.columns.length);
-    for (const [arm, row] of this.rows().entries()) {
+    const rows = this.rows();
+    for (let arm = 0; arm < rows.length; arm++) {
       const block = this.blocks[arm];
-      if (arm && !row.length && !ir.firstOp(block) && ir.def(op) === scf.ifOp) continue;
-      build.within(block, () => build.op(scf.yieldOp, row));
+      if (arm && !this.columns.length && !ir.firstOp(block) && ir.def(op) === scf.ifOp) continue;
+      ir.insert(ir.createOp(scf.yieldOp, rows[arm], [], noAttrs, build.loc), block);
       ir.insertBlock(block, ir.region(op, arm));
     }
     this.deliver(op);
   }
 
   deliver(op: Op): void {
-    for (const [i, { receivers }] of this.columns.entries()) {
-      for (const receive of receivers) receive(this.build.ir.result(op, i));
-    }
+    for (const { column, receive } of this.deliveries) receive(this.build.ir.result(op, column));
   }
 }

@@ -21,17 +21,16 @@ import * as scf from "../../dialects/scf/index.ts";
 import { denseArrayAttr } from "../../ir/attributes.ts";
 import { noAttrs } from "../../ir/dict.ts";
 import type { Block, Op, Region, Value } from "../../ir/handles.ts";
-import { intern } from "../../ir/interned.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { i64, index, type Type } from "../../ir/types.ts";
 import { MAX_NESTING } from "../../support/limits.ts";
 import { concatMap } from "../../support/lists.ts";
-import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere } from "./flow.ts";
+import { type Arm, type Arrival, EXIT, type Flow, FlowBuild, flowTo, nowhere, onlyTarget } from "./flow.ts";
 import { Results } from "./results.ts";
 import { casesOf, selectorOf } from "./switches.ts";
 
-/** Branches nest this deep. A block that would go deeper waits for the top of its loop, so long chains stay flat. */
+/** Branches nest this deep. A block that would branch deeper waits for the top of its loop, so long chains stay flat. */
 const ROOM = 12;
 /** What a loop's body gets however deep it stands. */
 const LEAST_ROOM = 3;
@@ -52,8 +51,6 @@ export interface Exit {
   readonly def: OpDef;
   readonly types: readonly Type[];
 }
-
-type ArmBody = (scope: Scope) => Flow;
 
 export class Structurer {
   private readonly build: FlowBuild;
@@ -85,26 +82,26 @@ export class Structurer {
   private sequence(start: Flow, scope: Scope): Flow {
     let flow = start;
     for (let next = flow.candidates.pop(); next !== undefined; next = flow.candidates.pop()) {
-      if (next === EXIT || !flow.pending.has(next) || !this.isReady(next, flow, scope)) continue;
-      if (scope.room <= 0) this.postponed.add(next);
+      if (next === EXIT || !flow.pending.has(next)) continue;
+      const loop = this.loops.loopEnteredAt(next);
+      if (!this.isReady(next, loop, flow, scope)) continue;
+      const isAlone = flow.pending.size === (loop?.entries.length ?? 1);
+      const nests = loop || !isAlone || this.ir.edgeCount(this.ir.lastOp(next)!) > 1;
+      if (nests && scope.room <= 0) this.postponed.add(next);
       if (!scope.isTop && this.postponed.has(next)) continue;
-      const isAlone = flow.pending.size === this.entriesWith(next).length;
-      flow = isAlone ? this.place(next, flow, scope) : this.guard(next, flow, scope);
+      flow = isAlone ? this.place(next, loop, flow, scope) : this.guard(next, loop, flow, scope);
     }
     return flow;
   }
 
-  /** The blocks that are placed together with this one. */
-  private entriesWith(block: Block): readonly Block[] {
-    return this.loops.loopEnteredAt(block)?.entries ?? [block];
+  /** `entered` is the loop that the block is an entry of, whose entries are placed together. */
+  private isReady(block: Block, entered: Loop | undefined, flow: Flow, scope: Scope): boolean {
+    if (entered) return entered.parent === scope.loop && entered.entries.every((each) => this.hasAllEdges(each, flow));
+    return this.loops.loopOf(block) === scope.loop ? this.hasAllEdges(block, flow) : this.isSideExit(block, scope.loop);
   }
 
-  private isReady(block: Block, flow: Flow, scope: Scope): boolean {
-    const { loops } = this;
-    const entered = loops.loopEnteredAt(block);
-    if ((entered ? entered.parent : loops.loopOf(block)) !== scope.loop)
-      return !entered && this.isSideExit(block, scope.loop);
-    return this.entriesWith(block).every((each) => flow.pending.get(each)?.edges === loops.forwardEdgeCount(each));
+  private hasAllEdges(block: Block, flow: Flow): boolean {
+    return flow.pending.get(block)?.edges === this.loops.forwardEdgeCount(block);
   }
 
   /** A short block that only leads out of a loop with other exits. Inside the loop it needs no label, nor results. */
@@ -118,13 +115,12 @@ export class Structurer {
     return !ir.nextOp(op) && ir.edgeCount(op) < 2;
   }
 
-  private place(block: Block, flow: Flow, scope: Scope): Flow {
-    const loop = this.loops.loopEnteredAt(block);
+  private place(block: Block, loop: Loop | undefined, flow: Flow, scope: Scope): Flow {
     return loop ? this.loop(loop, flow, scope) : this.block(block, flow.pending.get(block)!.values, scope);
   }
 
-  private guard(block: Block, flow: Flow, scope: Scope): Flow {
-    const entries = this.entriesWith(block);
+  private guard(block: Block, loop: Loop | undefined, flow: Flow, scope: Scope): Flow {
+    const entries = loop?.entries ?? [block];
     const condition = this.build.isHeadingFor(flow, entries);
     const taken = nowhere();
     taken.label = flow.label;
@@ -132,19 +128,20 @@ export class Structurer {
       taken.pending.set(entry, flow.pending.get(entry)!);
       flow.pending.delete(entry);
     }
-    const then = this.arm(scope, (inner) => this.place(block, taken, inner));
+    const then = this.arm(scope, (inner) => this.place(block, loop, taken, inner));
     if (flow.pending.size > 1) return this.ifElse(condition, then, { block: this.ir.createBlock(), flow }, flow);
-    const otherwise = this.arm(scope, () => ({
+    const otherwise = this.arm(scope, {
       pending: flow.pending,
       label: undefined,
-      candidates: [...flow.pending.keys()],
-    }));
+      candidates: [onlyTarget(flow.pending)],
+    });
     return this.ifElse(condition, then, otherwise);
   }
 
   private block(block: Block, values: readonly Value[], scope: Scope): Flow {
     const { ir } = this;
-    for (const [i, arg] of ir.args(block).entries()) ir.replaceUses(arg, values[i]);
+    const args = ir.args(block);
+    for (let i = 0; i < args.length; i++) ir.replaceUses(args[i], values[i]);
     const terminator = ir.lastOp(block)!;
     ir.moveOps(ir.firstOp(block), this.build.block);
     return this.terminator(terminator, scope);
@@ -158,25 +155,31 @@ export class Structurer {
     ir.erase(op);
     build.loc = ir.loc(op);
     if (!cases.length) return def === this.exit.def ? flowTo(EXIT, operands) : nowhere();
-    const flows = cases.map(({ target, args, edges }) => flowTo(target, args, edges));
-    if (cases.length === 1) return flows[0];
-    const arms = flows.map((flow) => this.arm(scope, () => flow));
+    if (cases.length === 1) return flowTo(cases[0].target, cases[0].args, cases[0].edges);
+    const arms = cases.map(({ target, args, edges }) => this.arm(scope, flowTo(target, args, edges)));
     if (def === cf.condBr) return this.ifElse(operands[0], arms[0], arms[1]);
     if (cases.length === 2) return this.ifElse(build.isAnyOf(operands[0], cases[1].values), arms[1], arms[0]);
     const { selector, keys } = selectorOf(build, operands[0], cases.slice(1));
     return this.indexSwitch(selector, keys, arms);
   }
 
-  private arm(scope: Scope, body: ArmBody): Arm {
+  /** `start` is where control is heading at its start, or places its first block. */
+  private arm(scope: Scope, start: Flow | ((scope: Scope) => Flow)): Arm {
+    const { build } = this;
+    const { block: home, loc } = build;
     const block = this.ir.createBlock();
     const inner: Scope = { loop: scope.loop, depth: scope.depth + 1, room: scope.room - 1, isTop: false };
-    return { block, flow: this.build.within(block, () => this.sequence(body(inner), inner)) };
+    build.atEnd(block);
+    const flow = this.sequence(typeof start === "function" ? start(inner) : start, inner);
+    build.atEnd(home).loc = loc;
+    return { block, flow };
   }
 
   /** `rest` is the flow of an empty `otherwise`, where that may be large. It is updated in place. */
   private ifElse(condition: Value, then: Arm, otherwise: Arm, rest?: Flow): Flow {
     const { ir, build } = this;
-    const { flow, results } = this.join([then, otherwise], condition, rest);
+    const results = new Results(build, [then.block, otherwise.block]);
+    const flow = this.join([then, otherwise], results, condition, rest);
     if (results.types.length || ir.firstOp(then.block) || ir.firstOp(otherwise.block))
       results.yieldInto(build.op(scf.ifOp, [condition], results.types));
     return flow;
@@ -184,7 +187,11 @@ export class Structurer {
 
   /** The first arm is the default. */
   private indexSwitch(selector: Value, keys: readonly number[], arms: readonly Arm[]): Flow {
-    const { flow, results } = this.join(arms);
+    const results = new Results(
+      this.build,
+      arms.map((arm) => arm.block),
+    );
+    const flow = this.join(arms, results);
     const operand = this.build.value(arith.indexCastui, [selector], index);
     const op = this.build.op(
       scf.indexSwitch,
@@ -198,48 +205,57 @@ export class Structurer {
   }
 
   /** The flow after the arms. It is complete once the results have been delivered. */
-  private join(arms: readonly Arm[], condition?: Value, rest?: Flow): { flow: Flow; results: Results } {
-    const { build } = this;
-    const results = new Results(
-      build,
-      arms.map((arm) => arm.block),
-    );
-    const arrivals = new Map<Block, [arm: number, arrival: Arrival][]>();
-    for (const [i, arm] of arms.entries()) {
-      for (const target of arm.flow === rest ? arrivals.keys() : arm.flow.pending.keys()) {
-        const arrival = arm.flow.pending.get(target);
-        if (arrival) intern(arrivals, target, () => []).push([i, arrival]);
+  private join(arms: readonly Arm[], results: Results, condition?: Value, rest?: Flow): Flow {
+    // The first arm's flow is done with, so it collects the arrivals of all. Each list is built from its end.
+    const flow = rest ?? arms[0].flow;
+    const arrivals = arms[0].flow.pending;
+    if (rest || !haveOneTarget(arms)) this.joinLabels(arms, condition, results, flow);
+    for (let arm = 1; arm < arms.length; arm++) {
+      const { pending } = arms[arm].flow;
+      for (const target of (rest ? arrivals : pending).keys()) {
+        const arrival = pending.get(target);
+        if (!arrival) continue;
+        arrival.arm = arm;
+        arrival.next = arrivals.get(target);
+        arrivals.set(target, arrival);
       }
     }
-    const flow = rest ?? nowhere();
-    if (rest || arrivals.size > 1) this.joinLabels(arms, condition, results, flow);
-    for (const [target, sources] of arrivals) flow.pending.set(target, joinArrivals(sources, results));
-    this.propose(flow, [...arrivals.keys()]);
+    this.settle(arrivals, results, flow);
     results.addEscaping(this.build.isWaiting);
-    return { flow, results };
+    return flow;
+  }
+
+  /** Makes the arrivals pending after the op, and their blocks candidates, to be tried in the order of the source. */
+  private settle(arrivals: Flow["pending"], results: Results, flow: Flow): void {
+    const blocks: Block[] = [];
+    arrivals.forEach((arrival, target) => {
+      joinArrivals(arrival, results);
+      if (arrivals !== flow.pending) flow.pending.set(target, arrival);
+      if (target !== EXIT) blocks.push(target);
+    });
+    if (blocks.length > 1) blocks.sort((a, b) => this.loops.orderOf(b) - this.loops.orderOf(a));
+    for (const block of blocks) flow.candidates.push(block);
   }
 
   private joinLabels(arms: readonly Arm[], condition: Value | undefined, results: Results, flow: Flow): void {
+    const { build } = this;
     if (condition && arms.every((arm) => arm.flow.pending.size === 1)) {
-      const [whenTrue, whenFalse] = arms.map((arm) => arm.flow.pending.keys().next().value!);
-      flow.label = { condition, whenTrue, whenFalse };
+      flow.label = {
+        condition,
+        whenTrue: onlyTarget(arms[0].flow.pending),
+        whenFalse: onlyTarget(arms[1].flow.pending),
+      };
       return;
     }
-    const labelOf = (arm: Arm): Value => this.build.within(arm.block, () => this.build.label(arm.flow));
-    const labels = concatMap(arms, (arm, i) => (arm.flow.pending.size ? [[i, labelOf(arm)] as const] : []));
+    const labels = concatMap(arms, ({ block, flow }, arm) =>
+      flow.pending.size ? [{ arm, value: build.within(block, () => build.label(flow)) }] : [],
+    );
     results.merge(labels, (label) => this.setLabel(flow, label));
   }
 
   private setLabel(flow: Flow, label: Value): void {
     flow.label = label;
     this.ir.names.set(label, "next");
-  }
-
-  /** Makes them candidates, to be tried in the order of the source. */
-  private propose(flow: Flow, targets: readonly Block[]): void {
-    const blocks = targets.filter((target) => target !== EXIT);
-    for (const block of blocks.sort((a, b) => this.loops.orderOf(b) - this.loops.orderOf(a)))
-      flow.candidates.push(block);
   }
 
   private loop(loop: Loop, entering: Flow, outer: Scope): Flow {
@@ -254,7 +270,7 @@ export class Structurer {
     const { flow, carried } = build.within(body, () => {
       const end = this.sequence(this.enter(loop, ir.args(body), scope), scope);
       const repeats = build.isHeadingFor(end, loop.entries);
-      const carried = this.stateOf(loop, end).map((value) => results.add([[0, value]]));
+      const carried = this.stateOf(loop, end).map((value) => results.add([{ arm: 0, value }]));
       const flow = this.leave(loop, end, results);
       build.op(scf.condition, [repeats, ...results.rows()[0]]);
       return { flow, carried };
@@ -295,26 +311,40 @@ export class Structurer {
   /** The flow after a loop whose body ends with `end`. */
   private leave(loop: Loop, end: Flow, results: Results): Flow {
     const flow = nowhere();
-    for (const [target, arrival] of end.pending) {
-      if (target === EXIT || this.loops.loopEnteredAt(target) !== loop)
-        flow.pending.set(target, joinArrivals([[0, arrival]], results));
-    }
-    if (flow.pending.size > 1) results.merge([[0, this.build.label(end)]], (label) => this.setLabel(flow, label));
-    this.propose(flow, [...flow.pending.keys()]);
+    end.pending.forEach((arrival, target) => {
+      if (target === EXIT || this.loops.loopEnteredAt(target) !== loop) flow.pending.set(target, arrival);
+    });
+    this.settle(flow.pending, results, flow);
+    if (flow.pending.size > 1)
+      results.merge([{ arm: 0, value: this.build.label(end) }], (label) => this.setLabel(flow, label));
     results.addEscaping(this.build.isWaiting);
     return flow;
   }
 }
 
-function joinArrivals(sources: readonly (readonly [arm: number, arrival: Arrival])[], results: Results): Arrival {
-  const values = [...sources[0][1].values];
-  for (const i of values.keys()) {
-    results.merge(
-      sources.map(([arm, arrival]) => [arm, arrival.values[i]]),
-      (value) => {
-        values[i] = value;
-      },
-    );
+/** Whether all arms that end are heading for the same block. */
+function haveOneTarget(arms: readonly Arm[]): boolean {
+  let target: Block | undefined;
+  for (const { flow } of arms) {
+    if (!flow.pending.size) continue;
+    target ??= onlyTarget(flow.pending);
+    if (flow.pending.size > 1 || !flow.pending.has(target)) return false;
   }
-  return { values, edges: sources.reduce((sum, [, arrival]) => sum + arrival.edges, 0) };
+  return true;
+}
+
+/** Makes the first of a list of arrivals stand for all of them. */
+function joinArrivals(joined: Arrival, results: Results): void {
+  const { values } = joined;
+  for (let i = 0; i < values.length; i++) {
+    const sources = [];
+    for (let each: Arrival | undefined = joined; each; each = each.next)
+      sources.push({ arm: each.arm, value: each.values[i] });
+    results.merge(sources, (value) => {
+      values[i] = value;
+    });
+  }
+  for (let each = joined.next; each; each = each.next) joined.edges += each.edges;
+  joined.arm = 0;
+  joined.next = undefined;
 }

@@ -21,6 +21,13 @@ test("names are kept where WGSL allows, and never given twice", () => {
   );
 });
 
+test("temporaries give way to source names that look like them, and the other way round", () => {
+  const names = new Names(new Names());
+  expect([undefined, "v1", "v3", undefined, undefined].map((each) => names.claim(each)).join(" ")).toBe(
+    "v1 v1_1 v3 v2 v3_1",
+  );
+});
+
 test("the command line keeps letters beyond ASCII, escaped or not", () => {
   const source = `define spir_kernel void @"gr\\C3\\B6\\C3\\9Fe"(ptr addrspace(1) %"\\CE\\B1", i32 %"日本") {
     store i32 %"日本", ptr addrspace(1) %"\\CE\\B1"
