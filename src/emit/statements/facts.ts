@@ -41,16 +41,13 @@ export function outcomesOf(ir: Ir, op: Op, known: Pick<Facts, "possible">): Poss
   const left = test && known.possible(ir.operand(op, 0));
   const right = left && known.possible(ir.operand(op, 1));
   if (!right) return undefined;
-  const all: number[] = [];
-  for (let i = 0; i < left.length; i++) {
-    if (all.length > MOST_POSSIBLE) return undefined;
-    for (let k = 0; k < right.length; k++) {
-      const outcome = test(left[i], right[k]);
-      if (!all.includes(outcome)) all.push(outcome);
-    }
-  }
-  return all;
+  if (left.length !== 1 || right.length !== 1) return outcomes(test, left, right);
+  const outcome = test(left[0], right[0]);
+  return outcome < 2 ? BITS[outcome] : [outcome];
 }
+
+const outcomes = (test: Test, left: Possible, right: Possible): Possible | undefined =>
+  union(left.map((a) => right.map((b) => test(a, b))));
 
 const BITS: readonly Possible[] = [[0], [1]];
 const EITHER: Possible = [0, 1];

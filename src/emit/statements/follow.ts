@@ -24,8 +24,9 @@ export class Follower {
   /** What each value stands for on this way, and the values that do. */
   private readonly bound = new SideTable<Value, Value>();
   private readonly trail: Value[] = [];
-  /** The results of the tests that were skipped, which therefore cannot be passed on. */
-  private readonly tests = new Map<Value, Possible>();
+  /** By value, the outcomes of the tests that were skipped, which therefore cannot be passed on. */
+  private readonly tests: (Possible | undefined)[];
+  private trailLength = 0;
   private skipped = 0;
   /** The count of skipped ops when a loop was first left; -1 before that. */
   private leftLoopAt = -1;
@@ -34,7 +35,9 @@ export class Follower {
   constructor(
     private readonly ir: Ir,
     private readonly facts: Facts,
-  ) {}
+  ) {
+    this.tests = new Array(ir.valueLimit);
+  }
 
   /**
    * `from` is a yield, a return, an `scf.condition` that is known to fail, or an `scf.if` for its missing `else`.
@@ -47,14 +50,16 @@ export class Follower {
     this.leftLoopAt = -1;
     this.leftSwitch = false;
     const isMissingElse = ir.def(from) === scf.ifOp;
-    if (isMissingElse) this.land("fall", from, []);
+    if (isMissingElse) this.land("fall", from, from, 1);
     const mayDiverge = uniformity && !uniformity.isUniform(isMissingElse ? ir.body(from) : ir.blockOf(from));
     for (let op = isMissingElse ? ir.nextOp(from) : from; op && this.skipped + this.toEnd(op) < MOST_SKIPPED; ) {
       if (mayDiverge && uniformity.isUniform(ir.blockOf(op))) break;
       op = ir.def(op).has(Trait.Terminator) ? this.leave(op) : this.skip(op);
     }
-    if (this.tests.size) this.tests.clear();
-    while (trail.length) this.bound.set(trail.pop()!, 0);
+    for (; this.trailLength; this.trailLength--) {
+      this.bound.set(trail[this.trailLength - 1], 0);
+      this.tests[trail[this.trailLength - 1]] = undefined;
+    }
   }
 
   private toEnd(from: Op): number {
@@ -75,16 +80,21 @@ export class Follower {
 
   possible(value: Value): Possible | undefined {
     const resolved = this.resolve(value);
-    return this.tests.get(resolved) ?? this.facts.possible(resolved);
+    return this.tests[resolved] ?? this.facts.possible(resolved);
   }
 
   private bind(name: Value, value: Value): void {
     this.bound.set(name, value);
-    this.trail.push(name);
+    this.trail[this.trailLength++] = name;
   }
 
-  private land(kind: Follower["kind"], op: Op, values: readonly Value[]): void {
-    for (let i = 0; i < values.length; i++) if (this.tests.has(values[i])) return;
+  /** The values are the operands of `from`, but for the first few. */
+  private land(kind: Follower["kind"], op: Op, from: Op, first = 0): void {
+    const values = new Array<Value>(this.ir.operandCount(from) - first);
+    for (let i = 0; i < values.length; i++) {
+      values[i] = this.resolve(this.ir.operand(from, first + i));
+      if (this.tests[values[i]]) return;
+    }
     this.kind = kind;
     this.op = op;
     this.values = values;
@@ -102,48 +112,51 @@ export class Follower {
       return arm ? ir.firstOp(arm) : ir.nextOp(op);
     }
     const outcomes = outcomesOf(ir, op, this);
-    if (outcomes) this.tests.set(ir.result(op), outcomes);
-    return outcomes && ir.nextOp(op);
+    if (!outcomes) return undefined;
+    this.bind(ir.result(op), ir.result(op));
+    this.tests[ir.result(op)] = outcomes;
+    return ir.nextOp(op);
   }
 
   private leave(terminator: Op): Op | undefined {
     const { ir } = this;
     const parent = ir.parent(terminator)!;
-    const first = Number(ir.def(terminator) === scf.condition);
-    const values = new Array<Value>(ir.operandCount(terminator) - first);
-    for (let i = 0; i < values.length; i++) values[i] = this.resolve(ir.operand(terminator, first + i));
-    if (first) return this.test(parent, ir.operand(terminator, 0), values);
+    if (ir.def(terminator) === scf.condition) return this.test(parent, terminator);
     if (ir.def(terminator).has(Trait.Return)) {
       // A `break` that leads straight to the return is as good.
-      if (this.kind !== "break" || this.leftLoopAt !== this.skipped) this.land("return", parent, values);
+      if (this.kind !== "break" || this.leftLoopAt !== this.skipped) this.land("return", parent, terminator);
       return undefined;
     }
     if (ir.def(parent) === scf.whileOp) {
-      if (this.leftLoopAt < 0) this.land("continue", parent, values);
+      if (this.leftLoopAt < 0) this.land("continue", parent, terminator);
       return undefined;
     }
-    if (!this.skipped) this.land("fall", parent, values);
+    if (!this.skipped) this.land("fall", parent, terminator);
     this.leftSwitch ||= ir.def(parent) === scf.indexSwitch;
-    return this.after(parent, values);
+    return this.after(parent, terminator);
   }
 
-  private test(loop: Op, condition: Value, values: readonly Value[]): Op | undefined {
+  private test(loop: Op, condition: Op): Op | undefined {
     const { ir } = this;
-    const bit = only(this.possible(condition));
+    const bit = only(this.possible(ir.operand(condition, 0)));
     if (bit === undefined) return undefined;
     this.skipped++;
     if (bit) {
-      const args = ir.args(ir.body(loop, 1));
-      for (let i = 0; i < args.length; i++) this.bind(args[i], values[i]);
+      for (const arg of ir.args(ir.body(loop, 1)))
+        this.bind(arg, this.resolve(ir.operand(condition, 1 + ir.position(arg))));
       return ir.firstOp(ir.body(loop, 1));
     }
-    if (this.leftLoopAt < 0 && !this.leftSwitch) this.land("break", loop, values);
-    if (this.leftLoopAt < 0) this.leftLoopAt = this.skipped;
-    return this.after(loop, values);
+    if (this.leftLoopAt < 0) {
+      if (!this.leftSwitch) this.land("break", loop, condition, 1);
+      this.leftLoopAt = this.skipped;
+    }
+    return this.after(loop, condition, 1);
   }
 
-  private after(op: Op, results: readonly Value[]): Op | undefined {
-    for (let i = 0; i < results.length; i++) this.bind(this.ir.result(op, i), results[i]);
-    return this.ir.nextOp(op);
+  private after(op: Op, terminator: Op, first = 0): Op | undefined {
+    const { ir } = this;
+    for (let i = 0; i < ir.resultCount(op); i++)
+      this.bind(ir.result(op, i), this.resolve(ir.operand(terminator, first + i)));
+    return ir.nextOp(op);
   }
 }
