@@ -7,6 +7,7 @@ import { privateNames } from "./private-names.mjs";
 const BUNDLES = ["opt", "compile", "rest"];
 
 rmSync("dist", { recursive: true, force: true });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], { stdio: "inherit" });
 await build({
   entryPoints: [
     { in: "src/cli/start.ts", out: "main" },
@@ -30,7 +31,7 @@ await build({
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 for (const path of BUNDLES.map((name) => `dist/cli/${name}.js`))
   writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
-await build({
+const library = {
   entryPoints: {
     index: "src/index.ts",
     tools: "src/tools.ts",
@@ -42,12 +43,15 @@ await build({
   bundle: true,
   // The entry points share one copy of the compiler, and so its classes and interned types.
   splitting: true,
-  mangleProps: privateNames(),
+  minifySyntax: true,
   chunkNames: "shared/[hash]",
   format: "esm",
   target: "es2023",
   packages: "external",
   logLevel: "warning",
-});
+};
+const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
+const entries = [...Object.values(exports).flatMap(({ types }) => types ?? []), "dist/types/src/ir/types.d.ts"];
+await build({ ...library, mangleProps: privateNames((await build({ ...library, write: false })).outputFiles, entries) });
 writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
 execFileSync(process.execPath, ["scripts/warm-up.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

@@ -3,21 +3,11 @@
 export { buildModule, type ModuleBuild } from "./api/build-module.ts";
 export { type Compilation, type Compiled, type CompileOptions, compile } from "./api/compile.ts";
 export { type InterpretOptions, interpret } from "./api/interpret.ts";
+export * from "./api/ops.ts";
 export { type Input, type ParseOptions, parse } from "./api/parse.ts";
 export { type PassesOptions, runPasses } from "./api/run-passes.ts";
-export * as arith from "./dialects/arith/index.ts";
 export { Build } from "./dialects/build.ts";
-export * as cf from "./dialects/cf/index.ts";
-export * as func from "./dialects/func/index.ts";
-export * as gpu from "./dialects/gpu/index.ts";
 export { dialects } from "./dialects/index.ts";
-export * as llvm from "./dialects/llvm/index.ts";
-export * as math from "./dialects/math/index.ts";
-export * as memref from "./dialects/memref/index.ts";
-export * as nc from "./dialects/nc/index.ts";
-export * as scf from "./dialects/scf/index.ts";
-export * as ub from "./dialects/ub/index.ts";
-export * as vector from "./dialects/vector/index.ts";
 export type { Interpreter, LaunchOptions, Outcome, Result } from "./interpreter/index.ts";
 export {
   type Attr,

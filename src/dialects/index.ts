@@ -1,24 +1,26 @@
-// The dialects that narrowc knows.
-import { type Dialect, plainDialect, Registry } from "../text/registry.ts";
-import * as amdgpu from "./amdgpu/index.ts";
-import * as arith from "./arith/index.ts";
-import * as builtin from "./builtin/index.ts";
-import * as cf from "./cf/index.ts";
+// The dialects that narrowc knows. Declaring an op is all it takes to register it.
+import "./amdgpu/index.ts";
+import "./arith/index.ts";
+import "./builtin/index.ts";
+import "./cf/index.ts";
+import "./func/index.ts";
+import "./math/index.ts";
+import "./memref/index.ts";
+import "./nc/index.ts";
+import "./scf/index.ts";
+import "./ub/index.ts";
+import "./vector/index.ts";
+import { declaredOps } from "../ir/op-def.ts";
+import { type Dialect, Registry } from "../text/registry.ts";
 import { dltiDialect } from "./dlti/dialect.ts";
-import * as func from "./func/index.ts";
-import * as gpu from "./gpu/index.ts";
+import { addressSpace } from "./gpu/index.ts";
 import { llvmDialect } from "./llvm/dialect.ts";
-import * as math from "./math/index.ts";
-import * as memref from "./memref/index.ts";
-import * as nc from "./nc/index.ts";
-import * as scf from "./scf/index.ts";
-import * as ub from "./ub/index.ts";
-import * as vector from "./vector/index.ts";
 
-const plain = { amdgpu, arith, builtin, cf, func, gpu, math, memref, nc, scf, ub, vector };
+const PLAIN = ["amdgpu", "arith", "builtin", "cf", "func", "math", "memref", "nc", "scf", "ub", "vector"];
 
 export const dialects: readonly Dialect[] = [
-  ...Object.entries(plain).map(([name, exports]) => plainDialect(name, exports)),
+  ...PLAIN.map((name) => ({ name, ops: declaredOps(name) })),
+  { name: "gpu", ops: declaredOps("gpu"), enumerations: [addressSpace] },
   dltiDialect,
   llvmDialect,
 ];

@@ -16,9 +16,9 @@ import {
   widthOf,
   withScalar,
 } from "../ir/types.ts";
-import { opsAmong } from "../text/registry.ts";
 import * as arith from "./arith/index.ts";
 import type { Build } from "./build.ts";
+import { llvmDialect } from "./llvm/dialect.ts";
 import * as llvm from "./llvm/index.ts";
 import { isLlvmType } from "./llvm/types.ts";
 import * as vector from "./vector/index.ts";
@@ -137,7 +137,7 @@ let llvmTwins: ReadonlyMap<OpDef | undefined, OpDef> | undefined;
 /** Only llvm ops, so that an `llvm.func` stays fit for translation to LLVM IR. */
 export class LlvmVocabulary extends Vocabulary {
   override op(def: OpDef, operands: readonly Value[], type?: Type): Value {
-    llvmTwins ??= new Map(opsAmong(llvm).map((each) => [each.spec.twin, each])).set(arith.bitcast, llvm.bitcast);
+    llvmTwins ??= new Map(llvmDialect.ops.map((each) => [each.spec.twin, each])).set(arith.bitcast, llvm.bitcast);
     return this.build.value(llvmTwins.get(def) ?? def, operands, type);
   }
 

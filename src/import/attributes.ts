@@ -1,6 +1,7 @@
 // Reads the attributes of parameters, results, functions and calls.
 
 import * as llvm from "../dialects/llvm/index.ts";
+import * as records from "../dialects/llvm/records.ts";
 import { type Attr, intAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { EnumAttr } from "../ir/dialect-attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
@@ -37,7 +38,7 @@ function range(p: Reader): Attr {
     toSigned(toBits(p.bigInteger(), widthOf(integer)), widthOf(integer)),
   );
   p.expect(")");
-  return llvm.records.constantRange.of({ type: typeAttr(integer), lower, upper });
+  return records.constantRange.of({ type: typeAttr(integer), lower, upper });
 }
 
 interface ParameterAttribute {
@@ -98,7 +99,7 @@ export const readParameter = (p: Reader) => p.phrase(p.parameters, typeAndAttrib
 
 /** An optional calling convention. Those that MLIR does not know are dropped. */
 export function readCallingConvention(p: Reader): EnumAttr | undefined {
-  const { callingConvention: family } = llvm;
+  const family = llvm.callingConvention;
   const keyword = p.peekKeyword();
   if (p.accept("cc")) return orDefault(family.fromValue(p.size()));
   const number = keyword.endsWith("cc")

@@ -2,7 +2,7 @@
 import * as llvm from "../dialects/llvm/index.ts";
 import { intern } from "../ir/interned.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { opsAmong } from "../text/registry.ts";
+import { llvmDialect } from "../dialects/llvm/dialect.ts";
 
 /** For each argument, the attribute that it becomes; an operand is "", and those past the list are operands too. */
 const IMMEDIATES = new Map<OpDef, readonly string[]>([
@@ -33,7 +33,7 @@ let ops: Map<string, OpDef> | undefined;
 const found = new Map<string, OpDef>();
 
 function opNamed(name: string): OpDef | undefined {
-  ops ??= new Map(opsAmong(llvm).map((def) => [def.name, def]));
+  ops ??= new Map(llvmDialect.ops.map((def) => [def.name, def]));
   return ops.get(name);
 }
 

@@ -1,6 +1,7 @@
 // Reads globals, aliases and the headers of functions.
 
 import * as llvm from "../dialects/llvm/index.ts";
+import * as records from "../dialects/llvm/records.ts";
 import { type Attr, denseArrayAttr, intAttr, stringAttr, symbolAttr, typeAttr, unitAttr } from "../ir/attributes.ts";
 import type { Enumeration } from "../ir/dialect-attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
@@ -210,6 +211,6 @@ function withKernelHints(given: Dict, attachments: Attachments): Dict {
     .with("intel_reqd_sub_group_size", lanes === undefined ? undefined : intAttr(i32, lanes))
     .with(
       "vec_type_hint",
-      type && llvm.records.vecTypeHint.of({ hint: typeAttr(type), is_signed: asNumber(isSigned) ? true : undefined }),
+      type && records.vecTypeHint.of({ hint: typeAttr(type), is_signed: asNumber(isSigned) ? true : undefined }),
     );
 }

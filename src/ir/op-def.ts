@@ -164,6 +164,11 @@ export function defineOp(name: string, spec: OpSpec): OpDef {
   return new OpDef(name, spec);
 }
 
+/** The ops of a dialect that have been declared so far. */
+export function declaredOps(dialect: string): OpDef[] {
+  return allOpDefs.filter((def) => def.dialect === dialect && !def.has(Trait.Unknown));
+}
+
 /** A question that a pass asks of ops. A dialect answers it for its own, and so joins the pass. */
 export class OpInterface<Model> {
   private readonly models: (Model | undefined)[] = [];

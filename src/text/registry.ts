@@ -20,14 +20,9 @@ export interface Dialect {
 export function plainDialect(name: string, exports: object): Dialect {
   return {
     name,
-    ops: opsAmong(exports),
+    ops: Object.values(exports).filter((each) => each instanceof OpDef),
     enumerations: Object.values(exports).filter((each) => each instanceof Enumeration),
   };
-}
-
-/** The ops among a module's exports, so that declaring an op is all it takes to register it. */
-export function opsAmong(...modules: object[]): OpDef[] {
-  return modules.flatMap((exports) => Object.values(exports).filter((each) => each instanceof OpDef));
 }
 
 const unknownOps = new Map<string, OpDef>();

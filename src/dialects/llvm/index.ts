@@ -6,13 +6,11 @@ export { assume, call, callIntrinsic, inlineAsm, invoke, unbundledOperands } fro
 export * from "./constants.ts";
 export * from "./contents.ts";
 export * from "./control.ts";
-export * as di from "./debug-records.ts";
 export * from "./effects.ts";
 export * from "./enumerations.ts";
 export * from "./exceptions.ts";
 export * from "./intrinsics.ts";
 export * from "./memory.ts";
-export * as records from "./records.ts";
 export * from "./spaces.ts";
 export * from "./symbols.ts";
 export { isAggregate, isLlvmType, memberCount, memberType, targetType, typeAtPosition, voidType } from "./types.ts";

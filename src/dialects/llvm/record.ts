@@ -98,6 +98,9 @@ export interface RecordOptions {
   readonly mayBeBare?: boolean;
 }
 
+/** Each one that is declared, by its mnemonic. */
+export const recordDefs = new Map<string, RecordDef>();
+
 export class RecordDef implements AttrDef {
   readonly name: string;
   readonly alias: string | undefined;
@@ -109,6 +112,7 @@ export class RecordDef implements AttrDef {
     fields: Readonly<Record<string, Field>>,
     private readonly options: RecordOptions = {},
   ) {
+    recordDefs.set(mnemonic, this);
     this.name = `llvm.${mnemonic}`;
     this.alias = options.aliased ? mnemonic : undefined;
     this.fields = new Map(Object.entries(fields));

@@ -1,11 +1,10 @@
 // Turns the metadata of alias analysis into attributes: type-based tags, scopes and access groups.
-import * as llvm from "../../dialects/llvm/index.ts";
+import * as records from "../../dialects/llvm/records.ts";
 import { type Attr, stringAttr } from "../../ir/attributes.ts";
 import { intern } from "../../ir/interned.ts";
 import { asNode, asNumber, asText, type Datum, type Node } from "../metadata.ts";
 import type { DebugNodes } from "./debug-nodes.ts";
 
-const { records } = llvm;
 
 export class AliasInfo {
   private readonly types = new Map<Node, Attr | undefined>();

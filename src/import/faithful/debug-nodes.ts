@@ -1,6 +1,6 @@
 // Turns debug info nodes into attributes. Attributes cannot be cyclic, so a type or subprogram that holds itself is
 // marked with an id, and a stub with that id stands in the inner place.
-import * as llvm from "../../dialects/llvm/index.ts";
+import * as di from "../../dialects/llvm/debug-records.ts";
 import type { RecordDef } from "../../dialects/llvm/record.ts";
 import { type Attr, DistinctAttr, intAttr, unitAttr } from "../../ir/attributes.ts";
 import type { DialectAttr, Param } from "../../ir/dialect-attributes.ts";
@@ -11,7 +11,6 @@ import { asNode, asNumber, asText, type Datum, type Node } from "../metadata.ts"
 import type { Reader } from "../reader.ts";
 import { fileLocation } from "../source-info.ts";
 
-const { di } = llvm;
 
 /** Gives one field of an attribute. */
 type Source = (node: Node, nodes: DebugNodes) => Param;

@@ -1,5 +1,6 @@
 // What only a faithful import keeps: the metadata of instructions, globals and the module, and comdats.
 import * as llvm from "../../dialects/llvm/index.ts";
+import * as records from "../../dialects/llvm/records.ts";
 import { type Attr, arrayAttr, denseArrayAttr, intAttr, stringAttr, unitAttr } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { type Dict, dict } from "../../ir/dict.ts";
@@ -29,7 +30,7 @@ function branchWeights({ items: [kind, ...rest] }: Node): Attr | undefined {
 }
 
 const dereferenceable = (node: Node, mayBeNull?: true): Attr =>
-  llvm.records.dereferenceable.of({ bytes: asNumber(node.items[0]) ?? 0, mayBeNull });
+  records.dereferenceable.of({ bytes: asNumber(node.items[0]) ?? 0, mayBeNull });
 
 export class Details {
   readonly debug: DebugOps;
@@ -127,7 +128,7 @@ function moduleFlag({ items: [behavior, key, given] }: Node): Attr | undefined {
   const value = number !== undefined ? intAttr(i32, number) : text !== undefined ? stringAttr(text) : undefined;
   return (
     value &&
-    llvm.records.moduleFlag.of({
+    records.moduleFlag.of({
       behavior: FLAG_BEHAVIORS[asNumber(behavior) ?? 0] || "error",
       key: asText(key) ?? "",
       value,

@@ -1,13 +1,13 @@
 // Turns the attributes of functions and calls into MLIR's.
 import * as llvm from "../../dialects/llvm/index.ts";
+import * as records from "../../dialects/llvm/records.ts";
 import { type Attr, arrayAttr, boolAttr, intAttr, stringAttr, unitAttr } from "../../ir/attributes.ts";
 import type { Dict } from "../../ir/dict.ts";
 import { i32 } from "../../ir/types.ts";
 import { type FunctionAttribute, readFunctionAttributes } from "../attributes.ts";
 import type { Reader } from "../reader.ts";
 
-const { records } = llvm;
-const { MEMORY_KINDS } = records;
+
 
 type Conversion = readonly [name: string, convert: (value: string) => Attr];
 
@@ -77,9 +77,9 @@ function memoryEffects(attributes: readonly FunctionAttribute[]): Attr | undefin
       parts.find(([place]) => place === kind.toLowerCase())?.[1] ?? parts.find((part) => part.length === 1)?.[0];
     return Math.max(0, ACCESSES.indexOf(access ?? "none"));
   };
-  const bits = MEMORY_KINDS.map((kind) => texts.reduce((all, text) => all & allowed(kind, text), ANY_ACCESS));
+  const bits = records.MEMORY_KINDS.map((kind) => texts.reduce((all, text) => all & allowed(kind, text), ANY_ACCESS));
   if (bits.every((each) => each === ANY_ACCESS)) return undefined;
-  return records.memoryEffects.of(Object.fromEntries(MEMORY_KINDS.map((kind, i) => [kind, ACCESSES[bits[i]]])));
+  return records.memoryEffects.of(Object.fromEntries(records.MEMORY_KINDS.map((kind, i) => [kind, ACCESSES[bits[i]]])));
 }
 
 const ALLOCATION_KINDS = ["alloc", "realloc", "free", "uninitialized", "zeroed", "aligned"];

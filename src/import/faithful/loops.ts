@@ -1,5 +1,5 @@
 // Turns `!llvm.loop` metadata into a `#llvm.loop_annotation`.
-import * as llvm from "../../dialects/llvm/index.ts";
+import * as records from "../../dialects/llvm/records.ts";
 import type { RecordDef } from "../../dialects/llvm/record.ts";
 import { type Attr, intAttr } from "../../ir/attributes.ts";
 import type { Param } from "../../ir/dialect-attributes.ts";
@@ -8,7 +8,6 @@ import { asNode, asNumber, asText, type Node } from "../metadata.ts";
 import type { AliasInfo } from "./alias-info.ts";
 import type { DebugNodes } from "./debug-nodes.ts";
 
-const { records } = llvm;
 
 /** The properties of one loop that no field has taken yet. */
 class Properties {

@@ -1,17 +1,16 @@
 // Identities of integer ops that need new ops. None makes a type that its input lacked, or keeps a flag that may no longer hold.
 
 import { isConstant } from "../../dialects/arith/folds.ts";
+import { addi, subi, muli, andi, ori, xori, shli, shrui, shrsi, extui, extsi, trunci, cmpi, select } from "../../dialects/arith/index.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
-import { type OpDef, Trait } from "../../ir/op-def.ts";
+import { declaredOps, type OpDef, Trait } from "../../ir/op-def.ts";
 import { i1, scalarOf, widthOf, withScalar } from "../../ir/types.ts";
 import type { Predicate } from "../../numeric/integer.ts";
 import { nestedRule, type Rule, rule } from "../../rewrite/rules.ts";
-import { opsAmong } from "../../text/registry.ts";
 
-const { addi, subi, muli, andi, ori, xori, shli, shrui, shrsi, extui, extsi, trunci, cmpi, select } = arith;
 
 const predicateOf = (ir: Ir, op: Op): Predicate => ir.attrs(op).keyword("predicate") as Predicate;
 const swapped = (predicate: Predicate): Predicate =>
@@ -36,7 +35,7 @@ const negates = (ir: Ir, op: Op): boolean => isConstant(ir, ir.operand(op, 1), -
 
 // c op x  =>  x op c
 const constantToTheRight = nestedRule(
-  [cmpi, ...opsAmong(arith).filter((def) => def.has(Trait.Commutative))],
+  [cmpi, ...declaredOps("arith").filter((def) => def.has(Trait.Commutative))],
   [constant],
   (ir, op) => {
     if (byConstant(ir, op)) return false;

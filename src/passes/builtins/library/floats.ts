@@ -13,7 +13,6 @@ import { laneByLane, Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
 import { store } from "./memory.ts";
 
-const { widened, isZero } = exact;
 
 const SAME_NAMES = [
   ...[math.sin, math.cos, math.tan, math.asin, math.acos, math.atan, math.atan2],
@@ -69,7 +68,7 @@ function safeScale(x: Term): Term {
     .unless(square.lt(1 / limit), factor);
 }
 
-const length = widened((x) => {
+const length = exact.widened((x) => {
   const scale = safeScale(x);
   const scaled = x.mul(scale);
   return dot(scaled, scaled).sqrt().div(scale);
@@ -80,7 +79,7 @@ function fastNormalize(x: Term): Term {
   return x.mul(square.apply(math.rsqrt).unless(square.eq(0), 1));
 }
 
-const normalize = widened((x) => {
+const normalize = exact.widened((x) => {
   // Beside an infinite lane the finite ones are nothing.
   const anyInfinite = x
     .isInfinite()
@@ -104,7 +103,7 @@ function hypot(x: Term, y: Term): Term {
 function ilogb(x: Term): Term {
   const exponent = exact.decompose(x)[1].sub(1);
   const [least, greatest] = exponent.range;
-  return exponent.unless(isZero(x), least).unless(x.isFinite().not(), greatest);
+  return exponent.unless(exact.isZero(x), least).unless(x.isFinite().not(), greatest);
 }
 
 function fract(x: Term): Term[] {
@@ -112,7 +111,7 @@ function fract(x: Term): Term[] {
   const belowOne = 1 - 2 ** -(x.format.fractionBits + 1);
   const part = x.sub(whole);
   return [
-    part.unless(part.gt(belowOne), belowOne).unless(x.isInfinite().or(isZero(x)), x.like(0).withSignOf(x)),
+    part.unless(part.gt(belowOne), belowOne).unless(x.isInfinite().or(exact.isZero(x)), x.like(0).withSignOf(x)),
     whole,
   ];
 }
@@ -123,7 +122,7 @@ export function modf(x: Term): Term[] {
 }
 
 function powr(x: Term, y: Term): Term {
-  const isIndeterminate = isZero(y).and(isZero(x).or(x.isInfinite())).or(x.eq(1).and(y.isInfinite()));
+  const isIndeterminate = exact.isZero(y).and(exact.isZero(x).or(x.isInfinite())).or(x.eq(1).and(y.isInfinite()));
   return x
     .abs()
     .apply(math.powf, y)
@@ -139,7 +138,7 @@ function smoothstep(low: Term, high: Term, x: Term): Term {
   return t.mul(t).mul(t.like(3).sub(t.add(t)));
 }
 
-const formula = (arity: number, compute: (...args: Term[]) => Term): Builtin => pure(`f{${arity}}>f`, widened(compute));
+const formula = (arity: number, compute: (...args: Term[]) => Term): Builtin => pure(`f{${arity}}>f`, exact.widened(compute));
 const inHalfTurns = (def: OpDef): Builtin =>
   formula(def.operands.length, (x, ...others) => x.apply(def, ...others).mul(1 / Math.PI));
 const toInteger = (def: OpDef): Builtin =>
@@ -163,7 +162,7 @@ export const standardMath = anyOf(
     lgamma: formula(1, lgamma),
     lgamma_r: withSecond("f", (x) => {
       const sign = Term.constant(x.b, i32, 1);
-      return [widened(lgamma)(x), sign.unless(isGammaNegative(x), -1)];
+      return [exact.widened(lgamma)(x), sign.unless(isGammaNegative(x), -1)];
     }),
     fdim: pure("ff>f", (x, y) => x.sub(y).unless(x.le(y), 0)),
     frexp: withSecond("f", exact.frexp),
@@ -175,7 +174,7 @@ export const standardMath = anyOf(
       x
         .isFinite()
         .select(x.like(ilogb(x)), x.abs())
-        .unless(isZero(x), -Infinity),
+        .unless(exact.isZero(x), -Infinity),
     ),
     modf: withSecond("f", modf),
     nextafter: pure("ff>f", exact.nextAfter),
@@ -193,7 +192,7 @@ const ROUGH: Readonly<Record<string, Builtin>> = {
   recip: pure("f>f", (x) => x.like(1).div(x)),
   exp10: pure("f>f", (x) => roughly(math.exp2, x.mul(Math.log2(10)))),
   log10: pure("f>f", (x) => roughly(math.log2, x).mul(Math.log10(2))),
-  powr: pure("ff>f", (x, y) => roughly(math.exp2, y.mul(roughly(math.log2, x))).unless(isZero(y), 1)),
+  powr: pure("ff>f", (x, y) => roughly(math.exp2, y.mul(roughly(math.log2, x))).unless(exact.isZero(y), 1)),
 };
 
 const approximations = pattern(/^(?:native|half)_(\w+)$/, (name) => {
@@ -215,12 +214,12 @@ export const floatBuiltins = anyOf(
     nan: builtin("i>f", ({ b, result }) => Term.constant(b, result, Number.NaN)),
     pown: pure("fi>f", powInteger),
     powr: pure("ff>f", powr),
-    rootn: pure("fi>f", widened(root)),
+    rootn: pure("fi>f", exact.widened(root)),
 
     degrees: pure("f>f", (x) => x.mul(180 / Math.PI)),
     radians: pure("f>f", (x) => x.mul(Math.PI / 180)),
     mix: pure("fff>f", (x, y, share) => x.add(y.sub(x).mul(share))),
-    sign: pure("f>f", (x) => x.like(1).withSignOf(x).unless(isZero(x), x).unless(x.isNan(), 0)),
+    sign: pure("f>f", (x) => x.like(1).withSignOf(x).unless(exact.isZero(x), x).unless(x.isNan(), 0)),
     step: pure("ff>f", (edge, x) => x.like(1).unless(x.lt(edge), 0)),
     smoothstep: pure("fff>f", smoothstep),
 
