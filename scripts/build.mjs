@@ -43,7 +43,6 @@ const library = {
   bundle: true,
   // The entry points share one copy of the compiler, and so its classes and interned types.
   splitting: true,
-  minifySyntax: true,
   chunkNames: "shared/[hash]",
   format: "esm",
   target: "es2023",
@@ -51,7 +50,10 @@ const library = {
   logLevel: "warning",
 };
 const { exports } = JSON.parse(readFileSync("package.json", "utf8"));
-const entries = [...Object.values(exports).flatMap(({ types }) => types ?? []), "dist/types/src/ir/types.d.ts"];
-await build({ ...library, mangleProps: privateNames((await build({ ...library, write: false })).outputFiles, entries) });
+const entries = Object.values(exports).flatMap(({ types }) => types ?? []);
+await build({
+  ...library,
+  mangleProps: privateNames((await build({ ...library, write: false })).outputFiles, entries),
+});
 writeFileSync("dist/cli/package.json", '{ "type": "commonjs" }\n');
 execFileSync(process.execPath, ["scripts/warm-up.cjs"], { stdio: ["ignore", "ignore", "inherit"] });

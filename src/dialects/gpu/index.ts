@@ -85,7 +85,8 @@ export const func = defineOp("gpu.func", {
       state.set("sym_name", stringAttr(p.symbol()));
       const { args, inputs, results } = parseSignature(p, state);
       if (args.length < inputs.length) p.fail("gpu.func requires named arguments", state.at);
-      const [shared, own] = [parseAttributions(p, "workgroup"), parseAttributions(p, "private")];
+      const shared = parseAttributions(p, "workgroup");
+      const own = parseAttributions(p, "private");
       state.set("function_type", typeAttr(functionType(inputs, results)));
       state.set("workgroup_attributions", intAttr(i64, shared.length));
       if (p.accept("kernel")) state.set("gpu.kernel", unitAttr);

@@ -42,7 +42,8 @@ const memRefAt = (ir: Ir, op: Op, position: number): MemRefType => ir.operandTyp
 /** Checks that the memref at `position` is followed by one index for each dimension. */
 export function indexFault(position: number): (ir: Ir, op: Op) => string | undefined {
   return (ir, op) => {
-    const [wanted, found] = [memRefAt(ir, op, position).shape!.length, ir.operandCount(op) - position - 1];
+    const wanted = memRefAt(ir, op, position).shape!.length;
+    const found = ir.operandCount(op) - position - 1;
     return wanted === found ? undefined : `incorrect number of indices, expected ${wanted} but got ${found}`;
   };
 }
@@ -135,7 +136,8 @@ export const copy = defineOp("memref.copy", {
   operands: { source: anyMemRef, target: anyMemRef },
   syntax: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
   verify(ir, op) {
-    const [source, target] = [memRefAt(ir, op, 0), memRefAt(ir, op, 1)];
+    const source = memRefAt(ir, op, 0);
+    const target = memRefAt(ir, op, 1);
     return source.element === target.element && shapesAgree(source, target)
       ? undefined
       : "requires the same shape and element type for all operands";
@@ -151,7 +153,8 @@ function castOp(name: string, resultName: string, compatible: (from: MemRefType,
     resultName: () => resultName,
     fold: (ir, [source], type) => (ir.type(source) === type ? source : undefined),
     verify(ir, op) {
-      const [from, to] = [memRefAt(ir, op, 0), ir.resultType(op) as MemRefType];
+      const from = memRefAt(ir, op, 0);
+      const to = ir.resultType(op) as MemRefType;
       return from.element === to.element && compatible(from, to)
         ? undefined
         : `operand type '${from}' and result type '${to}' are cast incompatible`;

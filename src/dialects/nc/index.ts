@@ -81,7 +81,8 @@ export const memory = defineOp("nc.memory", {
   syntax: "$space $sym_name `:` $element attr-dict",
   verify(ir, op) {
     const attrs = ir.attrs(op);
-    const [initial, length] = [attrs.find("initial", "dense"), attrs.int("length")];
+    const initial = attrs.find("initial", "dense");
+    const length = attrs.int("length");
     if (length !== undefined && length < 0) return "cannot have a negative length";
     const fits =
       !initial || (initial.type.element === attrs.typeAt("element") && `${initial.type.shape}` === `${length}`);
@@ -248,7 +249,8 @@ export const fromWords = defineOp("nc.from_words", {
 /** `x - floor(x)` as one instruction. Where that rounds to 1, a target may give the largest value below 1. */
 export const fract = uniformOp("nc.fract", ["operand"], floatLike, {
   meaning(signature) {
-    const [floor, subtract] = [floatOps.floor(signature), floatOps.sub(signature)];
+    const floor = floatOps.floor(signature);
+    const subtract = floatOps.sub(signature);
     return (x) => subtract(x, floor(x, 0, 0)!, 0);
   },
 });

@@ -87,7 +87,8 @@ export const whileOp = defineOp("scf.while", {
   traits: STRUCTURED | Trait.SingleBlock,
   syntax: whileSyntax,
   verify(ir, op) {
-    const [before, after] = [ir.types(ir.operands(op)), ir.types(ir.results(op))];
+    const before = ir.types(ir.operands(op));
+    const after = ir.types(ir.results(op));
     return regionFault(ir, op, 0, before, condition, after) ?? regionFault(ir, op, 1, after, yieldOp, before);
   },
 });

@@ -122,7 +122,9 @@ export const insert: OpDef = defineOp("vector.insert", {
   verify: (ir, op) => positionFault(ir, op, ir.operandType(op, 1) as VectorType, ir.operandType(op, 0)),
   fold(ir, [part, whole], type, attrs) {
     if (type.kind !== "vector" || ir.type(part) === type) return part;
-    const [lane, written, old] = [firstLane(attrs, type), ir.constant(part), ir.constant(whole)];
+    const lane = firstLane(attrs, type);
+    const written = ir.constant(part);
+    const old = ir.constant(whole);
     if (lane === undefined || old?.kind !== "dense" || type.length > INSERT_REACH) return undefined;
     if (written?.kind !== "int" && written?.kind !== "float") return undefined;
     return denseAttr(

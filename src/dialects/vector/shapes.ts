@@ -34,7 +34,9 @@ export const shuffle = defineOp("vector.shuffle", {
     },
   }),
   verify(ir, op) {
-    const [first, second, mask] = [vectorAt(ir, op, 0), vectorAt(ir, op, 1), ir.attrs(op).ints("mask")!];
+    const first = vectorAt(ir, op, 0);
+    const second = vectorAt(ir, op, 1);
+    const mask = ir.attrs(op).ints("mask")!;
     if (first.shape.length !== second.shape.length || shuffled(first, 1) !== shuffled(second, 1))
       return "operands must agree in all but their first dimension";
     if (!mask.length) return "invalid mask length";
@@ -106,7 +108,8 @@ export const extractStridedSlice = defineOp("vector.extract_strided_slice", {
   results: { result: anyVector },
   syntax: "$source attr-dict `:` type($source) `to` type($result)",
   verify(ir, op) {
-    const [whole, sizes] = [vectorAt(ir, op, 0), sliceList(ir, op, "sizes")];
+    const whole = vectorAt(ir, op, 0);
+    const sizes = sliceList(ir, op, "sizes");
     return (
       sliceFault(ir, op, sizes, whole) ??
       resultFault(ir, op, vectorType([...sizes, ...whole.shape.slice(sizes.length)], whole.element, whole.scalable))
@@ -122,7 +125,8 @@ export const insertStridedSlice = defineOp("vector.insert_strided_slice", {
   results: { result: sameAs("dest") },
   syntax: "$valueToStore `,` $dest attr-dict `:` type($valueToStore) `into` type($dest)",
   verify(ir, op) {
-    const [part, whole] = [vectorAt(ir, op, 0), vectorAt(ir, op, 1)];
+    const part = vectorAt(ir, op, 0);
+    const whole = vectorAt(ir, op, 1);
     if (part.element !== whole.element || part.shape.length > whole.shape.length)
       return `cannot insert '${part}' into '${whole}'`;
     return sliceFault(ir, op, [...whole.shape.slice(part.shape.length).fill(1), ...part.shape], whole);
