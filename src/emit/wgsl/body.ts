@@ -10,6 +10,13 @@ import { Names } from "./names.ts";
 /** A longer expression gets a name. That keeps lines readable, and nesting far below any compiler's limit. */
 const LONGEST_NESTED = 60;
 
+/** A value with one use waits until that takes its expression. */
+enum State {
+  Named,
+  Waiting,
+  Taken,
+}
+
 export const INDENTS = tabulate(128, (level) => "  ".repeat(level));
 
 export class Body {
@@ -45,7 +52,9 @@ export class Body {
   }
 
   line(text: string): void {
-    this.lines.push(INDENTS[this.level] + text);
+    const line = INDENTS[this.level] + text;
+    // Reading it makes the engine join its pieces, so that they die young.
+    if (line.charCodeAt(0)) this.lines.push(line);
   }
 
   /** Writes a statement that may change memory, or that others run under, after the loads that come before it. */
@@ -62,26 +71,31 @@ export class Body {
 
   /** Computes now whatever would read one of these variables later. */
   settleReads(variables: ReadonlySet<Value>): void {
-    const { expressions, isWaiting } = this.module;
+    const { expressions, states } = this.module;
     for (const value of this.reads)
-      if (expressions[value]!.variables.some((each) => variables.has(each))) this.settle(value);
-    this.reads = this.reads.filter((value) => isWaiting.get(value));
+      if (expressions[value]?.variables.some((each) => variables.has(each))) this.settle(value);
+    this.reads = this.reads.filter((value) => states.get(value) === State.Waiting);
   }
 
   private settle(value: Value): void {
-    if (this.module.isWaiting.get(value)) this.bind(value, this.named(this.use(value), value));
+    if (this.module.states.get(value) === State.Waiting) this.bind(value, this.named(this.use(value), value));
   }
 
   /** Takes the value's expression, for one use. Poison is zero. */
   use(value: Value): Expression {
     const { ir, module } = this;
-    if (module.isWaiting.get(value)) module.isWaiting.set(value, 0);
-    module.expressions[value] ??= module.constant(
-      ir.type(value),
-      Number(ir.constantBits(value) ?? 0),
-      ir.definingOp(value)!,
-    );
-    return module.expressions[value];
+    const known = module.expressions[value];
+    const state = module.states.get(value);
+    if (state === State.Taken) throw new Error("an expression for one use was taken twice");
+    if (state === State.Waiting) {
+      // Keeping them all would have the collector copy every expression of a large function.
+      module.states.set(value, State.Taken);
+      module.expressions[value] = undefined;
+    }
+    if (known) return known;
+    const constant = module.constant(ir.type(value), Number(ir.constantBits(value) ?? 0), ir.definingOp(value)!);
+    this.bind(value, constant);
+    return constant;
   }
 
   operand(op: Op, index: number): Expression {
@@ -120,20 +134,21 @@ export class Body {
 
   bind(value: Value, expression: Expression): void {
     this.module.expressions[value] = expression;
+    this.module.states.set(value, State.Named);
   }
 
   /** Gives a value that has no effect its expression, which stands where it is used or else gets a name here. */
   define(value: Value, expression: Expression): void {
-    const { statements, isWaiting } = this.module;
+    const { statements } = this.module;
     if (!statements.isUsed(value)) return;
     const { readsMemory } = expression;
     const isVariable = readsVariables(expression);
     const nests = statements.isUsedOnce(value, this.loopDepth) && expression.text.length <= LONGEST_NESTED;
     if (nests && readsMemory) this.loads.push(value);
     if (nests && isVariable) this.reads.push(value);
-    if (nests && (readsMemory || isVariable)) isWaiting.set(value, 1);
     const isName = expression.isSimple && !isVariable && !expression.isConstant;
     this.bind(value, isName || nests ? expression : this.named(expression, value));
+    if (nests) this.module.states.set(value, State.Waiting);
   }
 
   /** The same for a call that has effects, and so stays where it is. */

@@ -12,24 +12,12 @@ import { assignment, atRuntime, call, compound, type Expression, name, unary } f
 import { compareExchangeHelper, signedExtremeHelper } from "./helpers.ts";
 import { floatLiteral, unsignedLiteral } from "./literals.ts";
 import { fromBits, type Module, toBits } from "./module.ts";
-import { Names } from "./names.ts";
+import { builtinOf, Names } from "./names.ts";
 
 /** Dawn's limits on the elements of an array outside a buffer, and of one that is given its contents. */
 const LONGEST_ARRAY = 65_535;
 const LONGEST_LISTED = 32_767;
 const ELEMENTS_PER_LINE = 8;
-
-const ATOMICS: Readonly<Record<string, string>> = {
-  load: "atomicLoad",
-  exchange: "atomicExchange",
-  add: "atomicAdd",
-  sub: "atomicSub",
-  and: "atomicAnd",
-  or: "atomicOr",
-  xor: "atomicXor",
-  umin: "atomicMin",
-  umax: "atomicMax",
-};
 
 /** An `nc.memory`, with what its accesses need to know. */
 export class Memory {
@@ -169,9 +157,9 @@ export class Memory {
     const { ir, helpers } = this.module;
     const kind = ir.attrs(op).keyword("kind")!;
     let result: Expression;
-    if (kind in ATOMICS) {
+    if (!/^(sm|compare)/.test(kind)) {
       const operands = [unary("&", this.element(body, op, 0)), body.operand(op, 1)];
-      result = call(ATOMICS[kind], ...operands.slice(0, kind === "load" ? 1 : 2));
+      result = call(builtinOf("atomic", kind), ...operands.slice(0, kind === "load" ? 1 : 2));
     } else {
       const array = this.nameIn(body);
       const helper = `nc_${kind}_${array}`;

@@ -18,10 +18,9 @@ export class Module {
   readonly statements: Statements;
   readonly knownBits: KnownBits;
   readonly features = new Set<Feature>();
-  /** By value. */
+  /** By value, for `Body`. */
   readonly expressions: (Expression | undefined)[];
-  /** The values whose expressions wait for their one use. */
-  readonly isWaiting = new SideTable<Value>();
+  readonly states = new SideTable<Value>();
   /** The WGSL name of each function. */
   readonly symbolNames = new Map<Op, string>();
   /** The text of overrides and helpers, by name. */

@@ -41,6 +41,10 @@ function identifierFor(byteString: string): string {
   return unusable.has(name) ? `${name}_` : name;
 }
 
+/** The function for a kind of atomic or sub-group op: `atomicMin` for "umin", `subgroupInclusiveAdd` for "inclusive_add". */
+export const builtinOf = (family: string, kind: string): string =>
+  family + kind.replace(/^[usf]m/, "m").replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
+
 /** The names of a module, or of a function, which hides none of its module's. */
 export class Names {
   /** For each name in use, the last suffix that was tried on it. */

@@ -7,35 +7,19 @@ import { DEFAULT_WORKGROUP_SIZE, WORKGROUP_SIZE_IDS } from "../../target/reflect
 import type { Body } from "./body.ts";
 import { asSigned, asUnsigned, binary, call, type Expression, literal, name } from "./expression.ts";
 import { fromBits, type Module, toBits } from "./module.ts";
+import { builtinOf } from "./names.ts";
 
 const AXES = "xyz";
 
-/** By the query that each answers. */
-const BUILTINS: Readonly<Record<string, readonly [builtin: string, type: string]>> = {
-  global_id: ["global_invocation_id", "vec3u"],
-  local_id: ["local_invocation_id", "vec3u"],
-  local_index: ["local_invocation_index", "u32"],
-  group_id: ["workgroup_id", "vec3u"],
-  group_count: ["num_workgroups", "vec3u"],
-  subgroup_id: ["subgroup_id", "u32"],
-  subgroup_count: ["num_subgroups", "u32"],
-  subgroup_size: ["subgroup_size", "u32"],
-  subgroup_lane: ["subgroup_invocation_id", "u32"],
-};
-
-const SUBGROUP_FUNCTIONS: Readonly<Record<string, string>> = {
-  shuffle: "subgroupShuffle",
-  all: "subgroupAll",
-  any: "subgroupAny",
-  add: "subgroupAdd",
-  umin: "subgroupMin",
-  umax: "subgroupMax",
-  smin: "subgroupMin",
-  smax: "subgroupMax",
-  fmin: "subgroupMin",
-  fmax: "subgroupMax",
-  inclusive_add: "subgroupInclusiveAdd",
-  exclusive_add: "subgroupExclusiveAdd",
+/** The builtin value that answers each query, where it has another name. */
+const BUILTINS: Readonly<Record<string, string>> = {
+  global_id: "global_invocation_id",
+  local_id: "local_invocation_id",
+  local_index: "local_invocation_index",
+  group_id: "workgroup_id",
+  group_count: "num_workgroups",
+  subgroup_count: "num_subgroups",
+  subgroup_lane: "subgroup_invocation_id",
 };
 
 /** The arguments of `@workgroup_size`. */
@@ -69,8 +53,10 @@ function ask(body: Body, op: Op, query: string, axis = 0): Expression {
     return name(`${builtinName(body, op, query, declare)}.${AXES[axis]}`);
   }
   if (query.startsWith("subgroup")) body.module.require("subgroups", op);
-  const [builtin, type] = BUILTINS[query];
-  const identifier = builtinName(body, op, query, (id) => body.parameters.push(`@builtin(${builtin}) ${id}: ${type}`));
+  const type = /^sub|index/.test(query) ? "u32" : "vec3u";
+  const identifier = builtinName(body, op, query, (id) =>
+    body.parameters.push(`@builtin(${BUILTINS[query] ?? query}) ${id}: ${type}`),
+  );
   return name(type === "u32" ? identifier : `${identifier}.${AXES[axis]}`);
 }
 
@@ -98,7 +84,7 @@ export function writeSubgroup(body: Body, op: Op): void {
   module.require("subgroups", op);
   const kind = ir.attrs(op).keyword("kind")!;
   const type = ir.resultType(op);
-  const callee = SUBGROUP_FUNCTIONS[kind];
+  const callee = builtinOf("subgroup", kind);
   const value = body.operand(op, 0);
   let result: Expression;
   if (kind === "shuffle") {
