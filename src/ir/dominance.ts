@@ -105,12 +105,6 @@ export class DominatorTree {
     return this.numberOf(block) !== undefined;
   }
 
-  /** Undefined for the entry and for unreachable blocks. */
-  immediateDominator(block: Block): Block | undefined {
-    const number = this.numberOf(block);
-    return number ? this.blocks[this.above[number]] : undefined;
-  }
-
   /** The blocks that a reachable block immediately dominates, in reverse post-order. */
   children(block: Block): readonly Block[] {
     if (!this.childLists) {

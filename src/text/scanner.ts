@@ -31,10 +31,6 @@ for (const [bit, pattern] of [/[ \t\r\n]/g, /\d/g, /[\da-f]/gi, /[a-z_]/gi, /[\w
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
-enum Recent {
-  Bits = 11,
-}
-
 export class Scanner {
   readonly bytes: Uint8Array;
   readonly view: DataView;
@@ -51,7 +47,8 @@ export class Scanner {
   private readonly commentStart: number;
   private readonly words = new SequenceTable(256);
   /** Short words that were met lately, each as its two integers and its number. */
-  private readonly recent = ints(3 << Recent.Bits);
+  private readonly recent: Int32Array;
+  private readonly recentShift: number;
   /** Where each word first stood. */
   private readonly starts = new SideTable<Word>();
   private readonly ends = new SideTable<Word>();
@@ -63,6 +60,8 @@ export class Scanner {
   ) {
     this.bytes = source.bytes;
     this.view = new DataView(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
+    this.recentShift = source.bytes.length > 50_000 ? 21 : 24;
+    this.recent = ints(3 << (32 - this.recentShift));
     this.commentStart = comment.charCodeAt(0);
     this.moveTo(0);
   }
@@ -214,7 +213,7 @@ export class Scanner {
     // A short word fits in two integers, with its length in the spare byte.
     const low = this.view.getInt32(start, true) << (length < 4 ? 32 - 8 * length : 0);
     const high = (length > 4 ? this.view.getInt32(start + 4, true) << (64 - 8 * length) : 0) | length;
-    const slot = 3 * (Math.imul(low ^ Math.imul(high, 31), 0x9e3779b1) >>> (32 - Recent.Bits));
+    const slot = 3 * (Math.imul(low ^ Math.imul(high, 31), 0x9e3779b1) >>> this.recentShift);
     if (recent[slot] !== low || recent[slot + 1] !== high) {
       recent[slot] = low;
       recent[slot + 1] = high;
