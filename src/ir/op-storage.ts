@@ -300,17 +300,18 @@ export class OpStorage {
     useData[use * UseField.Size + UseField.Value] = value;
     useData[use * UseField.Size + UseField.Previous] = 0;
     useData[use * UseField.Size + UseField.Next] = next;
-    if (next) useData[next * UseField.Size + UseField.Previous] = use;
+    useData[next * UseField.Size + UseField.Previous] = use;
   }
 
+  /** Record 0 takes the writes for a neighbour that is not there. */
   protected dropUses(first: number, count: number): void {
     const { useData, valueData } = this;
-    for (let use = first; use < first + count; use++) {
-      const previous = useData[use * UseField.Size + UseField.Previous];
-      const next = useData[use * UseField.Size + UseField.Next];
-      if (previous) useData[previous * UseField.Size + UseField.Next] = next;
-      else valueData[useData[use * UseField.Size] * ValueField.Size + ValueField.FirstUse] = next;
-      if (next) useData[next * UseField.Size + UseField.Previous] = previous;
+    for (let at = first * UseField.Size, end = at + count * UseField.Size; at < end; at += UseField.Size) {
+      const previous = useData[at + UseField.Previous];
+      const next = useData[at + UseField.Next];
+      useData[previous * UseField.Size + UseField.Next] = next;
+      useData[next * UseField.Size + UseField.Previous] = previous;
+      if (!previous) valueData[useData[at] * ValueField.Size + ValueField.FirstUse] = next;
     }
   }
 

@@ -29,27 +29,26 @@ export class Storage extends OpStorage {
   insert(op: Op, block: Block, before?: Op): void {
     if (op === before) return;
     if (this.blockOf(op) > 0) this.detach(op);
+    const previous = this.opData[(before ?? 0) * OpField.Size + OpField.Previous];
+    const last = this.blockData[block * BlockField.Size + BlockField.LastOp];
+    this.join(block, before ? previous : last, op);
+    this.join(block, op, before ?? 0);
+    this.opData[op * OpField.Size + OpField.Block] = block;
+  }
+
+  /** Makes two ops neighbours. 0 stands for an end of the block; its record takes the write and is never read. */
+  private join(block: Block, previous: number, next: number): void {
     const { opData, blockData } = this;
-    const backLink = before ? before * OpField.Size + OpField.Previous : block * BlockField.Size + BlockField.LastOp;
-    const backData = before ? opData : blockData;
-    const previous = backData[backLink];
-    backData[backLink] = op;
-    if (previous) opData[previous * OpField.Size + OpField.Next] = op;
-    else blockData[block * BlockField.Size + BlockField.FirstOp] = op;
-    opData[op * OpField.Size + OpField.Block] = block;
-    opData[op * OpField.Size + OpField.Previous] = previous;
-    opData[op * OpField.Size + OpField.Next] = before ?? 0;
+    const ends = block * BlockField.Size;
+    opData[previous * OpField.Size + OpField.Next] = next;
+    opData[next * OpField.Size + OpField.Previous] = previous;
+    if (!previous) blockData[ends + BlockField.FirstOp] = next;
+    if (!next) blockData[ends + BlockField.LastOp] = previous;
   }
 
   private detach(op: Op): void {
-    const { opData, blockData } = this;
-    const block = this.blockOf(op);
-    const previous = opData[op * OpField.Size + OpField.Previous];
-    const next = opData[op * OpField.Size + OpField.Next];
-    if (previous) opData[previous * OpField.Size + OpField.Next] = next;
-    else blockData[block * BlockField.Size + BlockField.FirstOp] = next;
-    if (next) opData[next * OpField.Size + OpField.Previous] = previous;
-    else blockData[block * BlockField.Size + BlockField.LastOp] = previous;
+    const at = op * OpField.Size;
+    this.join(this.blockOf(op), this.opData[at + OpField.Previous], this.opData[at + OpField.Next]);
   }
 
   /** Removes the op with all that it holds. Whatever still uses its results must go too. */

@@ -44,7 +44,7 @@ class Verifier {
   }
 
   /** From `first` up to `end`, or to the end of the block. */
-  ops(first: Op | undefined, end?: Op): void {
+  ops(first: Op | undefined, end: Op | undefined): void {
     const { ir, homes, block, entry } = this;
     const { verified } = ir.shapes;
     for (let op = first; op && op !== end; op = ir.nextOp(op)) {
@@ -116,7 +116,7 @@ class Verifier {
       this.above = NOWHERE;
       const args = ir.args(block);
       for (let i = 0; i < args.length; i++) this.homes[args[i]] = block;
-      this.ops(ir.firstOp(block));
+      this.ops(ir.firstOp(block), undefined);
       if (!needsTerminator) continue;
       const last = ir.lastOp(block) ?? ir.fail(op, "empty block: expect at least a terminator");
       if (!ir.def(last).has(Trait.Terminator | Trait.Unknown))
