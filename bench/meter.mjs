@@ -32,12 +32,14 @@ function bytesNow() {
 /** Gives the function that stops it. That takes the tables which the caller counts in another way. */
 export function startMeter() {
   const profiler = new GCProfiler();
-  profiler.start();
   tables.clear();
-  const [before, start] = [bytesNow(), performance.now()];
+  const before = bytesNow();
+  profiler.start();
+  const start = performance.now();
   return (exempt = []) => {
-    const [ms, grown] = [performance.now() - start, bytesNow() - before];
+    const ms = performance.now() - start;
     const collections = profiler.stop().statistics;
+    const grown = bytesNow() - before;
     const freed = sum(collections.map(({ beforeGC, afterGC }) => held(beforeGC) - held(afterGC)));
     for (const table of exempt) tables.delete(table);
     return {

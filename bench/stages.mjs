@@ -4,6 +4,7 @@
 //     stages.mjs SHAPE stages    ms and bytes allocated of each stage, collections left out
 import { setTimeout } from "node:timers/promises";
 import { compile, parse } from "narrowc";
+import { randomBelow } from "./inputs.mjs";
 import { startMeter } from "./meter.mjs";
 import { SHAPES } from "./shapes.mjs";
 import { median } from "./support.mjs";
@@ -61,20 +62,25 @@ const cases = scales.flatMap((scale) => {
   const texts = { large: make(10 * n), small: make(n) };
   return TARGETS.flatMap((target) => Object.entries(texts).map(([side, text]) => ({ target, side, text, runs: [] })));
 });
+const random = randomBelow(1);
 for (let round = 0; round < ROUNDS; round++) {
+  // Full collections come at a steady beat. In a fixed order, their marking would slow the same case in every round.
+  cases.sort(() => random(3) - 1);
   for (const { target, text, runs } of cases) {
     const costs = await measure(text, target);
     if (round >= WARM_UP) runs.push(costs);
   }
 }
 
+// Noise only adds to a stage's time, so that takes its least. A whole run's least would leave out the collections.
+const typical = { ms: mode === "whole" ? median : (times) => Math.min(...times), bytes: median };
 const totals = {};
 for (const { target, side, runs } of cases) {
   for (const stage of Object.keys(runs[0])) {
     const key = `${target} ${stage}`;
     totals[key] ??= { large: { ms: 0, bytes: 0 }, small: { ms: 0, bytes: 0 } };
-    for (const unit of ["ms", "bytes"])
-      totals[key][side][unit] += median(runs.map((run) => run[stage][unit])) / scales.length;
+    for (const [unit, pick] of Object.entries(typical))
+      totals[key][side][unit] += pick(runs.map((run) => run[stage][unit])) / scales.length;
   }
 }
 console.log(JSON.stringify(totals));
