@@ -247,7 +247,7 @@ export function boolAttr(value: boolean): IntAttr {
 
 export function stringAttr(value: string, type?: Type): StringAttr {
   if (type) return internAttr(`"${type.id};${value}`, () => new StringAttr(value, type));
-  return intern(strings, value, () => new StringAttr(value));
+  return strings.get(value) ?? intern(strings, value, () => new StringAttr(value));
 }
 
 export function typeAttr(value: Type): TypeAttr {

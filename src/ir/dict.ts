@@ -1,21 +1,9 @@
 // The dictionary attribute. Each op has one, which holds its properties and its other attributes alike.
-import { appended } from "../support/lists.ts";
 import { SequenceTable } from "../support/sequence-table.ts";
+import { sortShort } from "../support/sort.ts";
 import type { Attr, FloatAttr, IntAttr, StringAttr } from "./attributes.ts";
 import { Interned, type Speller, spellName } from "./interned.ts";
 import { i1, type Type } from "./types.ts";
-
-/** Dictionaries are interned as a trie, whose links are numbered by a shorter dictionary and the value added to it. */
-const links = new SequenceTable(2);
-const linked: (Dict | undefined)[] = [undefined];
-
-function linkNumber(shorter: Dict, attr: Attr): number {
-  links.key[0] = shorter.id;
-  links.key[1] = attr.id;
-  const link = links.number(2);
-  if (link === linked.length) linked.push(undefined);
-  return link;
-}
 
 export class Dict extends Interned {
   readonly kind = "dict";
@@ -25,12 +13,8 @@ export class Dict extends Interned {
   readonly literal: IntAttr | FloatAttr | undefined;
   /** The entry `sym_name`, if it is a string. */
   readonly symbolName: StringAttr | undefined;
-  /** The names of the latest dictionary with one entry more at the end, which the next most often shares. */
-  private longerNames: readonly string[] | undefined = undefined;
-  /** The next in the trie that differs only in the name of its last entry. */
-  private sibling: Dict | undefined = undefined;
-  /** What `with` last gave for a change that was not at the end. */
-  private latestEdit: Dict | undefined = undefined;
+  /** The next that the search for a dictionary tries. */
+  sibling: Dict | undefined = undefined;
 
   /** `names` is sorted. */
   constructor(
@@ -102,36 +86,17 @@ export class Dict extends Interned {
   /** The dictionary with that entry set, or removed if `attr` is undefined. */
   with(name: string, attr: Attr | undefined): Dict {
     const { names, values } = this;
-    if (attr !== undefined && (!names.length || names[names.length - 1] < name)) return this.append(name, attr);
     if (this.get(name) === attr) return this;
-    // It differs from this one in one entry, so if that is the one wanted, it is the answer.
-    if (this.latestEdit && this.latestEdit.get(name) === attr) return this.latestEdit;
-    let result = noAttrs;
+    let size = 0;
     let i = 0;
-    for (; i < names.length && names[i] < name; i++) result = result.append(names[i], values[i]);
-    if (attr !== undefined) result = result.append(name, attr);
-    for (; i < names.length; i++) if (names[i] !== name) result = result.append(names[i], values[i]);
-    this.latestEdit = result;
-    return result;
-  }
-
-  private append(name: string, attr: Attr): Dict {
-    const link = this.size && linkNumber(this, attr);
-    const first = link ? linked[link] : attr.firstDict;
-    for (let known = first; known; known = known.sibling) if (known.names[this.size] === name) return known;
-    if (this.longerNames?.[this.size] !== name) this.longerNames = appended(this.names, name);
-    const result = new Dict(this.longerNames, appended(this.values, attr));
-    result.sibling = first;
-    if (link) linked[link] = result;
-    else attr.firstDict = result;
-    return result;
+    for (; i < names.length && names[i] < name; i++) size = draft(size, names[i], values[i]);
+    if (attr !== undefined) size = draft(size, name, attr);
+    for (; i < names.length; i++) if (names[i] !== name) size = draft(size, names[i], values[i]);
+    return drafted(size);
   }
 
   filter(keep: (name: string, attr: Attr) => boolean): Dict {
-    let result = noAttrs;
-    for (let i = 0; i < this.size; i++)
-      if (keep(this.names[i], this.values[i])) result = result.append(this.names[i], this.values[i]);
-    return result;
+    return dictOf(this.entries().filter(([name, attr]) => keep(name, attr)));
   }
 
   spell(inner: Speller): string {
@@ -143,16 +108,53 @@ export class Dict extends Interned {
 
 export const noAttrs: Dict = new Dict([], []);
 
+/** The entries of the dictionary that is wanted, in order. */
+const draftNames: string[] = [];
+const draftValues: Attr[] = [];
+/** Numbers the ids of the first values of a dictionary. Those that share a number are siblings. */
+const keys = new SequenceTable(64);
+const firsts: (Dict | undefined)[] = [undefined];
+/** The names of the latest new dictionary of each size, which the next most often shares. */
+const latestNames: (readonly string[] | undefined)[] = [];
+
+function draft(size: number, name: string, attr: Attr): number {
+  draftNames[size] = name;
+  draftValues[size] = attr;
+  return size + 1;
+}
+
+function isDrafted<T>(items: readonly T[] | undefined, drafts: readonly T[], size: number): items is readonly T[] {
+  if (items?.length !== size) return false;
+  for (let i = 0; i < size; i++) if (items[i] !== drafts[i]) return false;
+  return true;
+}
+
+function drafted(size: number): Dict {
+  if (!size) return noAttrs;
+  const length = Math.min(size, keys.key.length);
+  for (let i = 0; i < length && size > 1; i++) keys.key[i] = draftValues[i].id;
+  const key = size > 1 ? keys.number(length) : 0;
+  const first = !key ? draftValues[0].firstDict : key < firsts.length ? firsts[key] : undefined;
+  for (let known = first; known; known = known.sibling)
+    if (isDrafted(known.names, draftNames, size) && isDrafted(known.values, draftValues, size)) return known;
+  if (!isDrafted(latestNames[size], draftNames, size)) latestNames[size] = draftNames.slice(0, size);
+  const made = new Dict(latestNames[size]!, draftValues.slice(0, size));
+  made.sibling = first;
+  if (key) firsts[key] = made;
+  else draftValues[0].firstDict = made;
+  return made;
+}
+
 /** From entries with distinct names, which this sorts. */
 export function dictOf(entries: [string, Attr][]): Dict {
-  return entries
-    .sort((a, b) => (a[0] < b[0] ? -1 : 1))
-    .reduce((result, [name, attr]) => result.with(name, attr), noAttrs);
+  sortShort(entries, (a, b) => (a[0] < b[0] ? -1 : 1));
+  for (let i = 0; i < entries.length; i++) draft(i, entries[i][0], entries[i][1]);
+  return drafted(entries.length);
 }
 
 /** Entries that are undefined are left out. */
 export function dict(entries: Readonly<Record<string, Attr | undefined>>): Dict {
-  let result = noAttrs;
-  for (const name in entries) result = result.with(name, entries[name]);
-  return result;
+  const given: [string, Attr][] = [];
+  for (const name in entries) if (entries[name]) given.push([name, entries[name]]);
+  return dictOf(given);
 }

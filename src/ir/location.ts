@@ -1,5 +1,6 @@
 // Locations that the input states, as `loc(…)` or as debug info.
-import { type Attr, internAttr } from "./attributes.ts";
+import { SequenceTable } from "../support/sequence-table.ts";
+import { type Attr, internAttr, stringAttr } from "./attributes.ts";
 import { Interned, idsOf, quote, type Speller } from "./interned.ts";
 
 export interface FileLocation {
@@ -48,7 +49,7 @@ function spellLocation(location: Location, inner: Speller): string {
       return "unknown";
     case "file": {
       const { file, line, column, end } = location;
-      return `${quote(file)}:${line}:${column}${end ? ` to ${end.line === line ? "" : end.line}:${end.column}` : ""}`;
+      return `${stringAttr(file).toString()}:${line}:${column}${end ? ` to ${end.line === line ? "" : end.line}:${end.column}` : ""}`;
     }
     case "name":
       return location.child ? `${quote(location.name)}(${part(location.child)})` : quote(location.name);
@@ -59,7 +60,22 @@ function spellLocation(location: Location, inner: Speller): string {
   }
 }
 
+/** Nearly all locations are places in a file, which are numbered without a string for each. */
+const places = new SequenceTable(3);
+const placeAttrs: LocationAttr[] = [];
+
 export function locationAttr(location: Location): LocationAttr {
+  if (location.form !== "file" || location.end || Math.max(location.line, location.column) >= 2 ** 31)
+    return spelledAttr(location);
+  places.key[0] = stringAttr(location.file).id;
+  places.key[1] = location.line;
+  places.key[2] = location.column;
+  const index = places.number(3) - 1;
+  if (index === placeAttrs.length) placeAttrs.push(new LocationAttr(location));
+  return placeAttrs[index];
+}
+
+function spelledAttr(location: Location): LocationAttr {
   return internAttr(`L${spellLocation(location, (part) => idsOf([part]))}`, () => new LocationAttr(location));
 }
 

@@ -8,6 +8,8 @@ export enum Ascii {
   Quote = 34,
   Hash = 35,
   Percent = 37,
+  OpeningParenthesis = 40,
+  ClosingParenthesis = 41,
   Comma = 44,
   Minus = 45,
   Dot = 46,

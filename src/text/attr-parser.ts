@@ -15,7 +15,8 @@ import {
 } from "../ir/attributes.ts";
 import type { EnumAttr, Enumeration } from "../ir/dialect-attributes.ts";
 import { type Dict, dictOf } from "../ir/dict.ts";
-import { intern } from "../ir/interned.ts";
+import { SideTable } from "../ir/handles.ts";
+import { allInterned, intern } from "../ir/interned.ts";
 import { type LocationAttr, locationAttr, unknownLocation } from "../ir/location.ts";
 import { f64, i64, type Type, widthOf } from "../ir/types.ts";
 import { Ascii } from "../support/ascii.ts";
@@ -28,7 +29,10 @@ import { TypeParser } from "./type-parser.ts";
 const LONGEST_REMEMBERED = 400;
 
 export class AttrParser extends TypeParser {
-  protected readonly attrAliases = new Map<string, Attr>();
+  /** One more than the id of what each `#name` stands for. */
+  protected readonly attrAliases = new SideTable<Word>();
+  /** Where the last number started that was read as an attribute. */
+  numberStart = 0;
   private readonly distincts = new Map<number, DistinctAttr>();
   private readonly dictionaries = new Map<Word, Dict>();
 
@@ -58,6 +62,7 @@ export class AttrParser extends TypeParser {
   }
 
   private number(known: Type | undefined): Attr {
+    this.numberStart = this.at;
     const literal = parseLiteral(this);
     const type = known ?? this.colonType() ?? (literal.form === "float" ? f64 : i64);
     return literalAttr(this, literal, type);
@@ -115,24 +120,24 @@ export class AttrParser extends TypeParser {
     return family.fromValue(value)!;
   }
 
-  /** The name after a sigil such as `#`. */
-  protected suffixName(): string {
+  /** A name with its sigil, such as `#`. */
+  protected suffixWord(): Word {
     const end = this.skipClass(this.at + 1, Class.Suffix);
-    if (end === this.at + 1) this.fail("expected a name after this character");
-    this.at++;
-    return this.textOf(this.takeWord(end));
+    return end > this.at + 1 ? this.takeWord(end) : this.fail("expected a name after this character");
+  }
+
+  protected attrAlias(word: Word): Attr | undefined {
+    return this.attrAliases.get(word) ? (allInterned[this.attrAliases.get(word) - 1] as Attr) : undefined;
   }
 
   private dialectAttribute(): Attr {
     const start = this.at;
-    const name = this.suffixName();
-    if (!name.includes(".") && !this.matches(this.end, "<")) {
-      return this.mention(
-        this.attrAliases.get(name) ?? this.fail(`undefined symbol alias id '${name}'`, start),
-        start,
-        1,
-      );
-    }
+    const word = this.suffixWord();
+    const hasBody = this.matches(this.end, "<");
+    const known = hasBody ? undefined : this.attrAlias(word);
+    if (known) return this.mention(known, start, 1);
+    const name = this.textOf(word).slice(1);
+    if (!hasBody && !name.includes(".")) this.fail(`undefined symbol alias id '${name}'`, start);
     const parsed = this.dialectSymbol(name, start, (dialect, mnemonic) => {
       const family = this.registry.enumerations.get(`${dialect}.${mnemonic}`);
       if (!family) return this.registry.dialects.get(dialect)!.parseAttr?.(this, mnemonic);
@@ -148,8 +153,8 @@ export class AttrParser extends TypeParser {
     return this.registry.dialects.get(dialect)!.parseType?.(this, mnemonic);
   }
 
-  protected aliased(text: string): Attr | Type | undefined {
-    return (text[0] === "#" ? this.attrAliases : text[0] === "!" ? this.typeAliases : undefined)?.get(text.slice(1));
+  protected aliased(text: string, at: number): Attr | Type | undefined {
+    return text[0] === "!" ? this.typeAliases.get(text.slice(1)) : this.attrAlias(this.wordAt(at, at + text.length));
   }
 
   /** What follows `distinct`. */
@@ -175,6 +180,10 @@ export class AttrParser extends TypeParser {
 
   private location(): LocationAttr {
     const start = this.at;
+    if (this.sees('"')) {
+      const name = this.string();
+      return this.accept(":") ? this.fileLocation(name) : this.namedLocation(name);
+    }
     const inner = (): LocationAttr => this.nested(() => this.location());
     if (this.sees("#")) {
       const attr = this.attribute();
@@ -193,9 +202,10 @@ export class AttrParser extends TypeParser {
       const [metadata] = this.sees("<") ? this.list("<", ">", () => this.attribute()) : [];
       return fuse(this.list("[", "]", inner), metadata);
     }
-    if (!this.sees('"')) this.expected("location instance");
-    const name = this.string();
-    if (this.accept(":")) return this.fileLocation(name);
+    return this.expected("location instance");
+  }
+
+  private namedLocation(name: string): LocationAttr {
     const child = this.sees("(") ? this.nested(() => this.parenthesizedLocation()) : undefined;
     return locationAttr({ form: "name", name, child: child === unknownLocation ? undefined : child });
   }

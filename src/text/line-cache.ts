@@ -10,7 +10,8 @@ import { literalOf } from "../ir/shapes.ts";
 import type { Type } from "../ir/types.ts";
 import { LineKey } from "./line-key.ts";
 import { literalAttr, parseLiteral } from "./literals.ts";
-import { Class, type Scanner } from "./scanner.ts";
+import type { Parser } from "./parser.ts";
+import { Class } from "./scanner.ts";
 import type { RegionArg, Scopes } from "./scopes.ts";
 
 /** Values to pass on: for each, which of the line's names gives it and the id of the type that it must have. */
@@ -31,6 +32,7 @@ interface Template {
   /** The first so many names are of results, and the op's name starts `gap` bytes after them. */
   readonly resultNames: number;
   readonly gap: number;
+  readonly hasLocation: boolean;
   readonly operands: ValueList;
   readonly targets: readonly number[];
   readonly edgeArgs: readonly ValueList[];
@@ -47,7 +49,7 @@ export interface Header {
 }
 
 /** A line is learnt once it has come this often, which repays the work. */
-const SIGHTINGS = 4;
+const SIGHTINGS = 3;
 
 export class LineCache {
   private readonly key: LineKey;
@@ -60,7 +62,7 @@ export class LineCache {
   private readonly headers: Header[] = [];
 
   constructor(
-    private readonly p: Scanner,
+    private readonly p: Parser,
     private readonly ir: Ir,
     private readonly scopes: Scopes,
   ) {
@@ -92,6 +94,7 @@ export class LineCache {
       this.scopes.define(key.names[i], key.offsets[i], ir.result(op, i), resultNames > 1 ? 1 : results.length);
     p.end = key.end;
     p.at = key.next;
+    if (template.hasLocation) ir.setLoc(op, p.trailingLocation(at));
     return true;
   }
 
@@ -157,7 +160,8 @@ export class LineCache {
   /** Offers an op without regions that the parser has just read and named, where `replay` gave none. */
   learn(op: Op): void {
     const { p, ir, key } = this;
-    if (ir.loc(op) < 0 || key.symbol || p.end > key.end || p.at <= key.end || !this.isDue()) return;
+    const fits = key.hasLocation ? p.locationStart === key.next : ir.loc(op) >= 0 && p.end <= key.end && p.at > key.end;
+    if (!fits || key.symbol || (key.literal && key.literal !== p.numberStart) || !this.isDue()) return;
     const template = key.literal && !literalOf(ir, op) ? undefined : this.templateOf(op);
     if (template) this.places.set(this.line, this.templates.push(template));
   }
@@ -165,8 +169,9 @@ export class LineCache {
   /** None unless each name of the line stands for a different result, operand or successor. */
   private templateOf(op: Op): Template | undefined {
     const { ir, scopes, key } = this;
+    const at = ir.offsetOf(ir.loc(op));
     const names = [...key.names.subarray(0, key.nameCount)];
-    const resultNames = names.filter((_, i) => key.offsets[i] < ir.loc(op)).length;
+    const resultNames = names.filter((_, i) => key.offsets[i] < at).length;
     const isBlock = (i: number): boolean => this.p.matches(key.offsets[i], "^");
     const named = names.map((name, i) => (i < resultNames || isBlock(i) ? 0 : scopes.defined(name)));
     const namedBlocks = names.map((name, i) => isBlock(i) && scopes.knownBlock(name));
@@ -189,7 +194,8 @@ export class LineCache {
       literalType: key.literal ? literalOf(ir, op)!.type : undefined,
       results: ir.types(ir.results(op)),
       resultNames,
-      gap: resultNames && ir.loc(op) - this.nameEnd(resultNames - 1),
+      gap: resultNames && at - this.nameEnd(resultNames - 1),
+      hasLocation: key.hasLocation,
       operands,
       targets,
       edgeArgs,

@@ -1,5 +1,5 @@
 // Numbers a line of MLIR so that lines get the same number if they differ only in `%value` and `^block` names,
-// in a constant's number, or in the name of the function that they open.
+// in a constant's number, in a closing location, or in the name of the function that they open.
 
 import { Ascii } from "../support/ascii.ts";
 import { ints } from "../support/ints.ts";
@@ -23,9 +23,10 @@ const zeroBytes = (four: number): number => (four - Four.Ones) & ~four;
 
 /** The line that was last scanned. What looks like a name in a string or a comment counts as one. */
 export class LineKey {
-  /** Where it ends, and where the next token starts. */
+  /** Where it ends, and where the next token starts. Both stop at a closing `loc(…)`. */
   end = 0;
   next = 0;
+  hasLocation = false;
   /** Its `%` and `^` names, with their offsets. */
   nameCount = 0;
   readonly names = ints(LONGEST_LINE);
@@ -49,6 +50,8 @@ export class LineKey {
     let count = 0;
     let length = 0;
     let symbolPlace = 0;
+    let tail = at;
+    let tailKey = 0;
     for (;;) {
       if (at >= limit) return 0;
       const four = view.getInt32(at, true);
@@ -77,8 +80,19 @@ export class LineKey {
         offsets[count] = at;
         names[count++] = p.wordAt(at, end);
       }
-      at = end;
+      at = tail = end;
+      tailKey = length;
     }
+    const location = this.closingLocation(tail, at);
+    if (location) {
+      // The key ends as if a newline stood there.
+      const kept = (location - tail) & 3;
+      length = tailKey + ((location - tail) >> 2);
+      key[length] = ((key[length] << (24 - 8 * kept)) & 0xffffff) | (Ascii.Newline << 24);
+      length++;
+      at = location;
+    }
+    this.hasLocation = location > 0;
     this.end = at;
     this.nameCount = count;
     this.literal = this.symbol = 0;
@@ -90,6 +104,15 @@ export class LineKey {
     return this.keys.number(length + 2);
   }
 
+  /** Where the space before a `loc(…)` stands that ends the text from `start` to `end`; 0 if there is none. */
+  private closingLocation(start: number, end: number): number {
+    const { bytes } = this.p;
+    let at = end - (bytes[end - 1] === Ascii.Return ? 2 : 1);
+    if (bytes[at] !== Ascii.ClosingParenthesis) return 0;
+    while (at > start && bytes[at] !== Ascii.OpeningParenthesis) at--;
+    return at - 4 >= start && this.p.matches(at - 4, " loc") ? at - 4 : 0;
+  }
+
   private leaveOutSymbol(place: number): void {
     const { bytes } = this.p;
     this.brace = this.end - (bytes[this.end - 1] === Ascii.Return ? 2 : 1);
@@ -98,19 +121,20 @@ export class LineKey {
     this.keys.key[place] = 0;
   }
 
-  /** Looks for a decimal number that stands right after `%name = op`. */
+  /** Looks, after `%name =`, for the first word that starts as a number does. It must be a decimal one. */
   private leaveOutLiteral(): boolean {
     const { p } = this;
     const { key } = this.keys;
     const nameEnd = p.skipClass(p.at + 1, Class.Suffix);
-    if (this.offsets[0] !== p.at || !p.matches(nameEnd, " = ")) return false;
-    const start = p.skipClass(nameEnd + 3, Class.Identifier) + 1;
-    const digits = p.byte(start) === Ascii.Minus ? start + 1 : start;
+    if (this.offsets[0] !== p.at) return false;
+    let digits = nameEnd;
+    while (digits < this.end && !p.isClass(digits, Class.Digit)) digits = p.skipClass(digits, Class.Identifier) + 1;
+    const start = p.byte(digits - 1) === Ascii.Minus ? digits - 1 : digits;
     const whole = p.skipClass(digits, Class.Digit);
     const isFloat = p.byte(whole) === Ascii.Dot;
     const end = isFloat ? p.floatEnd(start) : whole;
     // Short numbers come often, and are few.
-    if (whole === digits || end - start < 3 || end >= this.end || p.isClass(end, Class.Identifier)) return false;
+    if (end - start < 3 || end >= this.end || p.isClass(end, Class.Identifier)) return false;
     this.literal = start;
     // No run of text gives this key, as each ends in a newline. With no type after it, a number's form gives its type.
     key[0] = p.wordAt(nameEnd, start);

@@ -2,7 +2,7 @@
 
 import type { Attr } from "../ir/attributes.ts";
 import { type Dict, noAttrs } from "../ir/dict.ts";
-import type { Block, Loc, Op, Value } from "../ir/handles.ts";
+import { type Block, type Loc, type Op, SideTable, type Value } from "../ir/handles.ts";
 import { toByteString } from "../ir/interned.ts";
 import { Ir } from "../ir/ir.ts";
 import { locationAttr, unknownLocation } from "../ir/location.ts";
@@ -58,8 +58,12 @@ export class Parser extends AttrParser {
   private current: OpDef | undefined = undefined;
   /** The op around us whose default dialect holds. */
   private lender: OpDef | undefined = undefined;
-  /** Trailing locations that name an alias from the end of the file. */
-  private readonly deferred: { loc: Loc; name: string; at: number }[] = [];
+  /** By minus a stated location: the alias from the end of the file that it names, and where. */
+  private readonly awaitedAliases = new SideTable<number>();
+  private readonly awaitedAt = new SideTable<number>();
+  private lastAwaited = 0;
+  /** Where the last trailing location started. */
+  locationStart = 0;
 
   constructor(source: Source, registry: Registry, options: ParseOptions) {
     super(source, registry, options);
@@ -81,10 +85,8 @@ export class Parser extends AttrParser {
     }
     this.scopes.leave();
     this.scopes.requireDefinedSince(0);
-    for (const { loc, name, at } of this.deferred) {
-      const attr = this.attrAliases.get(name) ?? this.fail("operation location alias was never defined", at);
-      ir.restate(loc, attr.kind === "location" ? attr : this.fail(`expected location, but found '${attr}'`, at));
-    }
+    for (let stated = 1; stated <= this.lastAwaited; stated++)
+      if (this.awaitedAliases.get(stated)) this.restate(stated);
     const first = ir.firstOp(body);
     if (first && !ir.nextOp(first) && ir.def(first) === moduleDef) ir.module = first;
     else {
@@ -96,24 +98,30 @@ export class Parser extends AttrParser {
     return ir;
   }
 
+  private restate(stated: number): void {
+    const at = this.awaitedAt.get(stated);
+    const attr =
+      this.attrAlias(this.awaitedAliases.get(stated)) ?? this.fail("operation location alias was never defined", at);
+    this.ir.restate(-stated, attr.kind === "location" ? attr : this.fail(`expected location, but found '${attr}'`, at));
+  }
+
   private aliasDefinition(): void {
     const start = this.at;
     const isType = this.sees("!");
-    const name = this.suffixName();
-    if (name.includes(".")) this.fail("names with a '.' are reserved for dialect-defined names", start);
-    if ((isType ? this.typeAliases : this.attrAliases).has(name))
-      this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name}'`, start);
+    const word = this.suffixWord();
+    const name = (): string => this.textOf(word).slice(1);
+    if (this.holdsDot(start, this.end)) this.fail("names with a '.' are reserved for dialect-defined names", start);
+    if (isType ? this.typeAliases.has(name()) : this.attrAlias(word))
+      this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name()}'`, start);
     this.expect("=");
-    if (isType)
-      this.typeAliases.set(
-        name,
-        this.defining(() => this.type()),
-      );
-    else
-      this.attrAliases.set(
-        name,
-        this.defining(() => this.attribute()),
-      );
+    const part = this.defining(() => (isType ? this.type() : this.attribute()));
+    if (isType) this.typeAliases.set(name(), part as Type);
+    else this.attrAliases.set(word, part.id + 1);
+  }
+
+  private holdsDot(start: number, end: number): boolean {
+    while (start < end && this.bytes[start] !== Ascii.Dot) start++;
+    return start < end;
   }
 
   private resources(): void {
@@ -286,15 +294,18 @@ export class Parser extends AttrParser {
 
   /** An optional `loc(…)` after something that starts at `at`. */
   trailingLocation(at: number): Loc {
+    this.locationStart = this.at;
     if (!this.accept("loc")) return at;
-    const name = this.matches(this.at, "(#") ? this.slice(this.at + 2, this.skipClass(this.at + 2, Class.Suffix)) : "";
-    if (!name || name.includes(".") || this.attrAliases.has(name))
-      return this.ir.statedLoc(at, this.parenthesizedLocation());
-    const loc = this.ir.statedLoc(at, unknownLocation);
-    this.deferred.push({ loc, name, at: this.at });
-    this.moveTo(this.at + 2 + name.length);
+    const open = this.at;
+    const end = this.matches(open, "(#") ? this.skipClass(open + 2, Class.Suffix) : 0;
+    const alias = end > open + 2 && !this.holdsDot(open, end) && this.wordAt(open + 1, end);
+    if (!alias || this.attrAlias(alias)) return this.ir.statedLoc(at, this.parenthesizedLocation());
+    this.lastAwaited = -this.ir.statedLoc(at, unknownLocation);
+    this.awaitedAliases.set(this.lastAwaited, alias);
+    this.awaitedAt.set(this.lastAwaited, open);
+    this.moveTo(end);
     this.expect(")");
-    return loc;
+    return -this.lastAwaited;
   }
 
   // Values

@@ -48,10 +48,11 @@ export class Printer extends ByteWriter {
   private readonly stencils: Stencils;
   private readonly aliases = new Aliases();
   /** Text that waits for the aliases, and where it goes. */
-  private readonly gaps: ((inner: Speller) => string)[] = [];
+  readonly gaps: (Interned | ((inner: Speller) => string))[] = [];
   private readonly gapOffsets: number[] = [];
   /** What is left of each dictionary after each list of names is taken out. */
   private readonly remainders = new Map<readonly string[], Map<Dict, Dict>>();
+  private readonly fileName: string;
   private depth = 0;
   private defaultDialect = dialectId("builtin");
 
@@ -60,23 +61,31 @@ export class Printer extends ByteWriter {
     root: Op,
     private readonly options: PrintOptions,
   ) {
-    super(root === ir.module ? 4096 + 96 * ir.opLimit : 4096);
+    super(root === ir.module ? 4096 + (options.debugInfo ? 300 : 200) * ir.opLimit : 4096);
     this.numbering = new Numbering(ir, root, options.generic ?? false);
     this.stencils = new Stencils(this);
+    this.fileName = options.debugInfo ? toByteString(ir.source.name) : "";
   }
 
   file(root: Op): Uint8Array {
     this.op(root);
     this.write("\n");
     if (!this.gaps.length && !this.ir.resources) return this.bytes();
-    const { before, after } = this.aliases.definitions();
-    const body = this.bytes();
-    const out = new ByteWriter(2 * body.length).write(before());
-    for (const [i, gap] of this.gaps.entries()) {
-      out.append(body.subarray(this.gapOffsets[i - 1] ?? 0, this.gapOffsets[i])).write(gap(this.aliases.spell));
+    // The whole is written again after the draft, with the gaps filled.
+    const { aliases, gaps, gapOffsets, length } = this;
+    const aliased = aliases.name();
+    for (const entry of aliased) if (!entry.deferred) this.write(aliases.definition(entry));
+    for (let i = 0; i < gaps.length; i++) {
+      const gap = gaps[i];
+      this.repeat(i && gapOffsets[i - 1], gapOffsets[i]).write(
+        typeof gap === "function" ? gap(aliases.spell) : aliases.spell(gap),
+      );
     }
-    out.append(body.subarray(this.gapOffsets.at(-1) ?? 0)).write(after());
-    return out.write(this.ir.resources && `\n${this.ir.resources}`).bytes();
+    this.repeat(gapOffsets.at(-1) ?? 0, length);
+    for (const entry of aliased) if (entry.deferred) this.write(aliases.definition(entry));
+    return this.write(this.ir.resources && `\n${this.ir.resources}`)
+      .bytes()
+      .subarray(length);
   }
 
   /** Starts a line at the op's own depth, or `deeper` levels in. */
@@ -96,23 +105,25 @@ export class Printer extends ByteWriter {
   // Types and attributes
 
   /** Text that is made from types or attributes in some other way than their own. */
-  spelled(spell: (inner: Speller) => string, deferred = false): this {
+  spelled(spell: (inner: Speller) => string): this {
     let late = false;
     const text = spell((part) => {
-      const known = this.aliases.use(part, deferred);
+      const known = this.aliases.use(part);
       late ||= known === undefined;
       return known ?? "";
     });
-    if (!late) return this.write(text);
-    this.stencils.spoil();
-    this.gaps.push(spell);
+    return late ? this.gap(spell) : this.write(text);
+  }
+
+  gap(filling: Printer["gaps"][number]): this {
+    this.stencils.gapHole(this.gaps.push(filling) - 1);
     this.gapOffsets.push(this.length);
     return this;
   }
 
   private part(part: Interned): this {
     const text = this.aliases.use(part);
-    return text === undefined ? this.spelled((inner) => inner(part)) : this.write(text);
+    return text === undefined ? this.gap(part) : this.write(text);
   }
 
   type(type: Type): this {
@@ -226,7 +237,7 @@ export class Printer extends ByteWriter {
     const stated = this.ir.statedLocation(loc);
     if (stated) return stated;
     const { line, start } = this.ir.source.lineAt(loc);
-    return locationAttr({ form: "file", file: toByteString(this.ir.source.name), line, column: loc - start + 1 });
+    return locationAttr({ form: "file", file: this.fileName, line, column: loc - start + 1 });
   }
 
   // Ops, blocks and regions
@@ -242,11 +253,7 @@ export class Printer extends ByteWriter {
     // An op drops its dialect's name where that is the default.
     const kind = shape && 2 * shape + Number(ir.def(op).dialectId === this.defaultDialect);
     if (!this.stencils.print(kind, op)) this.spelledOp(op, ir.def(op), kind);
-    if (location) this.trailingLocation(location);
-  }
-
-  private trailingLocation(location: LocationAttr): void {
-    this.spelled((inner) => ` loc(${inner(location)})`, true);
+    if (location) this.write(" loc(").gap(location).write(")");
   }
 
   private spelledOp(op: Op, def: OpDef, kind: number): void {

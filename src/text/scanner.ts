@@ -46,6 +46,9 @@ export class Scanner {
   private readonly extents = new Map<Interned, { readonly depth: number; readonly size: number }>();
   private readonly commentStart: number;
   private readonly words = new SequenceTable(256);
+  /** The word for each number that `words` gives, and for each place that `placeOf` does. */
+  private readonly keyed = new SideTable<number>();
+  private readonly numbered = new SideTable<number>();
   /** Short words that were met lately, each as its two integers and its number. */
   private readonly recent: Int32Array;
   private readonly recentShift: number;
@@ -155,14 +158,17 @@ export class Scanner {
   /** Reads what a name stands for. Names inside names must not get round the limits. */
   defining<T extends Interned>(parse: () => T): T {
     const { at, deepest, implied } = this;
-    [this.deepest, this.implied] = [this.depth, 0];
+    this.deepest = this.depth;
+    this.implied = 0;
     const part = parse();
     // What is printed under an alias is never written out.
     if (part.alias) this.implied = 0;
     if (this.implied > MAX_IMPLIED_BYTES)
       this.fail(`this is over ${MAX_IMPLIED_BYTES} bytes long with its names written out`, at);
-    this.extents.set(part, { depth: this.deepest - this.depth, size: this.implied + this.at - at });
-    [this.deepest, this.implied] = [deepest, implied];
+    const depth = this.deepest - this.depth;
+    if (!part.alias || depth > 1) this.extents.set(part, { depth, size: this.implied + this.at - at });
+    this.deepest = deepest;
+    this.implied = implied;
     return part;
   }
 
@@ -226,12 +232,30 @@ export class Scanner {
     const { key } = this.words;
     const length = end - start;
     if (length > 4 * (key.length - 1)) return this.longWord(start, end);
+    const place = this.placeOf(start, end);
+    if (place) {
+      if (!this.numbered.get(place)) this.numbered.set(place, this.addWord(start, end));
+      return this.numbered.get(place);
+    }
     key[0] = length;
     let count = 1;
     for (let at = start; at < end; at += 4) key[count++] = this.fourAt(at) << (at + 4 > end ? 8 * (at + 4 - end) : 0);
-    const word = this.words.number(count);
-    if (word === this.texts.length) this.addWord(start, end);
-    return word;
+    return this.keyedWord(count, start, end);
+  }
+
+  private keyedWord(length: number, start: number, end: number): Word {
+    const key = this.words.number(length);
+    if (!this.keyed.get(key)) this.keyed.set(key, this.addWord(start, end));
+    return this.keyed.get(key);
+  }
+
+  /** `%12` and `#loc12` come by the million and in order, so they have places in a table; 0 for any other word. */
+  private placeOf(start: number, end: number): number {
+    const digits = start + (this.byte(start) === Ascii.Percent ? 1 : this.matches(start, "#loc") ? 4 : 0);
+    if (digits === start || this.byte(digits) === Ascii.Zero || this.skipClass(digits, Class.Digit) < end) return 0;
+    let number = 0;
+    for (let at = digits; at < end; at++) number = 10 * number + this.bytes[at] - Ascii.Zero;
+    return number && 16 * number < this.bytes.length ? 2 * number + Number(digits > start + 1) : 0;
   }
 
   private fourAt(at: number): number {
@@ -243,15 +267,13 @@ export class Scanner {
   private longWord(start: number, end: number): Word {
     const middle = (start + end) >>> 1;
     this.words.key.set([-1, this.wordAt(start, middle), this.wordAt(middle, end)]);
-    const word = this.words.number(3);
-    if (word === this.texts.length) this.addWord(start, end);
-    return word;
+    return this.keyedWord(3, start, end);
   }
 
-  private addWord(start: number, end: number): void {
+  private addWord(start: number, end: number): Word {
     this.starts.set(this.texts.length, start);
     this.ends.set(this.texts.length, end);
-    this.texts.push(undefined);
+    return this.texts.push(undefined) - 1;
   }
 
   textOf(word: Word): string {

@@ -14,6 +14,8 @@ enum Hole {
   Body = -2,
   Literal = -3,
   Symbol = -4,
+  /** From here down, the printer's gaps. */
+  Gap = -5,
 }
 
 export class Stencils {
@@ -50,6 +52,7 @@ export class Stencils {
       else if (hole >= 0) p.label(-named[hole] as Block);
       else if (hole === Hole.Literal) p.write(ir.attrs(op).literal!.literal);
       else if (hole === Hole.Symbol) p.symbol(symbolName(ir, op));
+      else if (hole <= Hole.Gap) p.gap(p.gaps[Hole.Gap - hole]);
       else return !!p.body(op);
     }
   }
@@ -88,6 +91,10 @@ export class Stencils {
   literalHole(start: number): void {
     if (this.textStart >= 0) this.cut(start, Hole.Literal);
     this.awaited = undefined;
+  }
+
+  gapHole(index: number): void {
+    if (this.textStart >= 0) this.cut(this.p.length, Hole.Gap - index);
   }
 
   symbolHole(start: number, name: string): void {

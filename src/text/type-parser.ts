@@ -246,13 +246,13 @@ export abstract class TypeParser extends Scanner {
       at++;
     } while (awaited.length);
     this.moveTo(at);
-    return this.slice(start, at).replace(/"(?:[^"\\]|\\.)*"|[#!][\w$-]+(?![\w$.<-])/g, (text) =>
-      String(this.aliased(text) ?? text),
+    return this.slice(start, at).replace(/"(?:[^"\\]|\\.)*"|[#!][\w$-]+(?![\w$.<-])/g, (text, offset: number) =>
+      String(this.aliased(text, start + offset) ?? text),
     );
   }
 
   /** What `#name` or `!name` stands for. */
-  protected abstract aliased(text: string): Attr | Type | undefined;
+  protected abstract aliased(text: string, at: number): Attr | Type | undefined;
 }
 
 /** The number of dimensions of a memref layout; undefined for any other attribute. */

@@ -36,6 +36,17 @@ describe("lines that repeat", () => {
     expect(run(narrowc("opt"), text)).toBe(run(["mlir-opt"], text));
   });
 
+  testWith("mlir-opt").for([
+    ["--mlir-print-debuginfo"],
+    ["--mlir-print-debuginfo", "--mlir-print-local-scope"],
+    ["--mlir-print-op-generic"],
+    ["--mlir-print-debuginfo", "--mlir-print-op-generic"],
+  ])("keep their numbers and locations in what mlir-opt prints with %j", (flags) => {
+    const text = run(["mlir-opt", ...flags], `${mixed(30_000)}\n${slots(10_000).replaceAll("@f", "@g")}`);
+    const debugInfo = flags.slice(0, 1);
+    expect(run(narrowc("opt", ...debugInfo), text)).toBe(run(["mlir-opt", ...debugInfo], text));
+  });
+
   const repeated = (line, last) => `func.func @f(%a: i32, %b: i32, %wide: i64) {
 ${Array.from({ length: 12 }, (_, i) => `  %v${i} = ${line}`).join("\n")}
 ${last}
@@ -71,12 +82,27 @@ ${last}
     );
   });
 
+  test.each(["#five // 100", "#100"])("take no number from '%s'", (written) => {
+    const text = `#five = 5\n#100 = 5\n${repeated(`arith.constant ${written}`, "")}`;
+    expect(opt(text).match(/arith.constant 5 /g)).toHaveLength(12);
+  });
+
   test("can go on in the next line", () => {
     const text = repeated(
       '"my.op"(%a) : (i32) -> tensor<i32>',
       '  %x = "my.op"(%a) : (i32) -> tensor<i32>\n loc("elsewhere")',
     );
     expect(run(narrowc("opt", ALLOW, "--mlir-print-debuginfo"), text)).toContain('loc("elsewhere")');
+  });
+
+  test.each(["#gone", "#number"])("still have the location %s checked", (alias) => {
+    const text = repeated("arith.addi %a, %b : i32 loc(#here)", `  %x = arith.addi %a, %b : i32 loc(${alias})`);
+    expect(() => opt(`${text}\n#here = loc("a.c":1:2)\n#number = 1`)).toThrow(/14:35: error: .*location/);
+  });
+
+  testWith("mlir-opt")("print the aliases that they share", () => {
+    const text = `#m = affine_map<(d) -> (d + 1)>\n${repeated('"my.op"(%a) {map = #m, n = [#m, 1]} : (i32) -> i32', "")}`;
+    expect(run(narrowc("opt", ALLOW), text)).toBe(run(["mlir-opt", ALLOW], text));
   });
 
   test("keep what looks like a name inside a string", () => {
