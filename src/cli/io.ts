@@ -26,7 +26,7 @@ const QUICK_OPTIMISER = `--interrupt-budget=40000 --max-inlined-bytecode-size-cu
 
 /** Fewer early collections, as most of what a reader makes lives on. */
 const GROWING_HEAP = "--semi-space-growth-factor=4";
-/** Keeps the young generation small. For `opt` that saves 30 MB and costs no time. */
+/** Keeps the young generation small. For `opt` on MLIR that saves 30 MB and costs no time. */
 export const SMALL_HEAP = "--semi-space-growth-factor=1 --no-parallel-scavenge";
 
 export function readSource(path = "-", v8Flags = GROWING_HEAP): Source {

@@ -144,7 +144,7 @@ export async function main(args: string[]): Promise<number | undefined> {
     return output;
   };
 
-  const source = readSource(files[0], SMALL_HEAP);
+  const source = readSource(files[0], files[0]?.endsWith(".ll") ? undefined : SMALL_HEAP);
   const parts = (flags["split-input-file"] ? split(source) : [source]).flatMap((part, i) => [
     ...(i ? [Buffer.from(`${SPLIT_MARKER}\n`)] : []),
     ...attempt(part),

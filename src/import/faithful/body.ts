@@ -90,15 +90,26 @@ export class FaithfulBody extends Body {
     const { ir } = this;
     for (const block of firstEdgeOrder(ir, this.entry)) {
       for (const op of ir.ops(block)) {
-        const passed = ir.edges(op).flatMap((edge) => ir.edgeArgs(edge));
-        const own = [...(this.written.get(op) ?? []), ...ir.operands(op)];
-        for (const value of ir.def(op) === llvm.condBr ? [...passed, ...own] : [...own, ...passed]) {
-          const constant = this.postponed.get(value);
-          if (constant) ir.replaceUses(value, this.constantOps.valueOf(constant, ir.loc(op)));
-        }
+        const passesFirst = ir.def(op) === llvm.condBr;
+        if (passesFirst) this.placePassed(op);
+        this.place(op, this.written.get(op) ?? []);
+        this.place(op, ir.operands(op));
+        if (!passesFirst && ir.edgeCount(op)) this.placePassed(op);
       }
     }
     this.postponed.clear();
+    this.written.clear();
+  }
+
+  private placePassed(op: Op): void {
+    for (const edge of this.ir.edges(op)) this.place(op, this.ir.edgeArgs(edge));
+  }
+
+  private place(user: Op, values: readonly Value[]): void {
+    for (let i = 0; i < values.length; i++) {
+      const constant = this.postponed.get(values[i]);
+      if (constant) this.ir.replaceUses(values[i], this.constantOps.valueOf(constant, this.ir.loc(user)));
+    }
   }
 }
 

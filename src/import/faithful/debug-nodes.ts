@@ -11,7 +11,6 @@ import { asNode, asNumber, asText, type Datum, type Node } from "../metadata.ts"
 import type { Reader } from "../reader.ts";
 import { fileLocation } from "../source-info.ts";
 
-
 /** Gives one field of an attribute. */
 type Source = (node: Node, nodes: DebugNodes) => Param;
 
@@ -181,6 +180,7 @@ export class DebugNodes {
   private readonly provisional = new Map<Node, { attr: Attr | undefined; depth: number }>();
   private readonly frames: Frame[] = [];
   private readonly depths = new Map<Node, number>();
+  private readonly locations = new Map<Node, LocationAttr>();
   private readonly ids = new Map<Node, Attr>();
   private readonly recursionIds = new Map<Node, Attr>();
 
@@ -192,6 +192,11 @@ export class DebugNodes {
 
   /** A `!DILocation`, with its scope and the calls that it was inlined through. */
   location(node: Node): LocationAttr {
+    // Inside a cycle, the scope may be a stub.
+    return this.frames.length ? this.locate(node) : intern(this.locations, node, this.locate);
+  }
+
+  private readonly locate = (node: Node): LocationAttr => {
     const callee = locationAttr({
       form: "fused",
       parts: [fileLocation(node)],
@@ -201,7 +206,7 @@ export class DebugNodes {
     return call
       ? locationAttr({ form: "callsite", callee, caller: this.within(call, () => this.location(call)) })
       : callee;
-  }
+  };
 
   /** Bounds the depth, with an error at the node. */
   within<T>(node: Node, translate: () => T): T {

@@ -5,6 +5,7 @@ import { type Attr, arrayAttr, denseArrayAttr, intAttr, stringAttr, unitAttr } f
 import type { Builder } from "../../ir/builder.ts";
 import { type Dict, dict } from "../../ir/dict.ts";
 import type { Op } from "../../ir/handles.ts";
+import { intern } from "../../ir/interned.ts";
 import { i32, i64 } from "../../ir/types.ts";
 import type { Body } from "../body.ts";
 import { asNumber, asText, attached, type Metadata, type Node } from "../metadata.ts";
@@ -51,6 +52,8 @@ export class Details {
     ["dereferenceable_or_null", ["dereferenceable", (node) => dereferenceable(node, true)]],
   ]);
 
+  private readonly converted = new Map<string, Map<Node, Attr | undefined>>();
+
   constructor(
     private readonly body: Body,
     private readonly metadata: Metadata,
@@ -63,7 +66,9 @@ export class Details {
   annotate(op: Op, kind: string, node: Node): void {
     const { ir } = this.body;
     const [name, convert] = this.annotations.get(kind) ?? [];
-    if (name && ir.def(op).attrs.has(name)) this.debug.later(op, () => ir.setAttr(op, name, convert?.(node)));
+    if (!name || !ir.def(op).attrs.has(name)) return;
+    const known = intern(this.converted, kind, () => new Map());
+    this.debug.later(op, () => ir.setAttr(op, name, intern(known, node, convert!)));
   }
 
   declareScope(list: Node | undefined): void {

@@ -2,12 +2,11 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as records from "../../dialects/llvm/records.ts";
 import { type Attr, arrayAttr, boolAttr, intAttr, stringAttr, unitAttr } from "../../ir/attributes.ts";
-import type { Dict } from "../../ir/dict.ts";
+import { type Dict, dictOf, noAttrs } from "../../ir/dict.ts";
+import { intern } from "../../ir/interned.ts";
 import { i32 } from "../../ir/types.ts";
 import { type FunctionAttribute, readFunctionAttributes } from "../attributes.ts";
 import type { Reader } from "../reader.ts";
-
-
 
 type Conversion = readonly [name: string, convert: (value: string) => Attr];
 
@@ -70,7 +69,15 @@ const memoryText = ({ name, value, quoted }: FunctionAttribute): string | undefi
 
 /** The effects that all of these attributes allow; undefined where that is any. */
 function memoryEffects(attributes: readonly FunctionAttribute[]): Attr | undefined {
-  const texts = attributes.flatMap((each) => memoryText(each)?.replace(/[\s_]/g, "") ?? []);
+  let said = "";
+  for (const each of attributes) if (memoryText(each) !== undefined) said += `${memoryText(each)};`;
+  return intern(effectsByText, said, effectsOf) ?? undefined;
+}
+
+const effectsByText = new Map<string, Attr | null>();
+
+function effectsOf(said: string): Attr | null {
+  const texts = said.replace(/[\s_]/g, "").split(";").slice(0, -1);
   const allowed = (kind: string, text: string): number => {
     const parts = text.split(",").map((part) => part.split(":"));
     const access =
@@ -78,7 +85,7 @@ function memoryEffects(attributes: readonly FunctionAttribute[]): Attr | undefin
     return Math.max(0, ACCESSES.indexOf(access ?? "none"));
   };
   const bits = records.MEMORY_KINDS.map((kind) => texts.reduce((all, text) => all & allowed(kind, text), ANY_ACCESS));
-  if (bits.every((each) => each === ANY_ACCESS)) return undefined;
+  if (bits.every((each) => each === ANY_ACCESS)) return null;
   return records.memoryEffects.of(Object.fromEntries(records.MEMORY_KINDS.map((kind, i) => [kind, ACCESSES[bits[i]]])));
 }
 
@@ -106,7 +113,15 @@ export function passthrough(attributes: readonly FunctionAttribute[]): Attr | un
 }
 
 export function withFunctionAttributes(given: Dict, attributes: readonly FunctionAttribute[]): Dict {
-  let attrs = given.with("memory_effects", memoryEffects(attributes));
+  const added = intern(functionAttrsByText, JSON.stringify(attributes), () => functionAttrs(attributes));
+  return dictOf([...given.entries().filter(([name]) => !added.has(name)), ...added.entries()]);
+}
+
+/** Most functions of a module have the same ones. */
+const functionAttrsByText = new Map<string, Dict>();
+
+function functionAttrs(attributes: readonly FunctionAttribute[]): Dict {
+  let attrs = noAttrs.with("memory_effects", memoryEffects(attributes));
   for (const { name, value } of attributes) {
     const [key, convert] = CONVERSIONS.get(name) ?? [];
     if (key) attrs = attrs.with(key, convert?.(value));
