@@ -23,7 +23,7 @@ function builtInNames() {
 const hostNames = () =>
   ["src/runtime", "src/plugin"]
     .flatMap(sourcesIn)
-    .flatMap((text) => text.replace(/\/\/ .*|\/\*\*.*/g, "").match(/\w+/g));
+    .flatMap((text) => text.match(/(?<=\.)\w+|\w+(?=\??:|\(.*\{$)|(?<=[{,] *)\w+(?=,| \})/gm) ?? []);
 
 /** After `import * as llvm`, esbuild would take `llvm.load` for a property like any other. */
 const namespaceMembers = () =>

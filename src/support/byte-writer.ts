@@ -78,12 +78,6 @@ export class ByteWriter {
     return this;
   }
 
-  append(bytes: Uint8Array): this {
-    this.reserve(bytes.length).set(bytes, this.length);
-    this.length += bytes.length;
-    return this;
-  }
-
   /** What was written, not copied. */
   bytes(): Uint8Array {
     return this.buffer.subarray(0, this.length);

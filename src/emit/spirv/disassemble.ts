@@ -61,6 +61,9 @@ const FORMS: readonly (readonly [operands: string, opcodes: string])[] = [
   ["id id case", "Switch"],
 ];
 
+const namesOf = (numbers: Record<string, number>): Record<number, string> =>
+  Object.fromEntries(Object.entries(numbers).map(([name, number]) => [number, name]));
+
 /** Listed one by one, as a namespace import would keep every table in bundles that only compile. */
 const ENUMERATIONS: Readonly<Record<string, Record<number, string>>> = {
   AddressingModel,
@@ -121,13 +124,13 @@ class Disassembler {
   private readonly wishes = new Map<string, number>();
   private readonly typeOf = new Map<number, number>();
   private readonly scalars = new Map<number, { width: number; isFloat: boolean }>();
-  private library: Record<number, string> = Glsl;
+  private library: Record<number, string> = namesOf(Glsl);
 
   /** Gives ids their names before any is spelt, since most are used before they are defined. */
   survey(opcode: Opcode, operands: Uint32Array): void {
     const [first, second, third] = operands;
     if (opcode === Opcode.Name) this.name(first, readString(operands.subarray(1))[0]);
-    else if (opcode === Opcode.MemoryModel && second === MemoryModel.OpenCL) this.library = OpenClStd;
+    else if (opcode === Opcode.MemoryModel && second === MemoryModel.OpenCL) this.library = namesOf(OpenClStd);
     else if (opcode === Opcode.TypeInt || opcode === Opcode.TypeFloat) {
       this.scalars.set(first, { width: second, isFloat: opcode === Opcode.TypeFloat });
       this.name(first, `${opcode === Opcode.TypeFloat ? "f" : third ? "si" : "i"}${second}`);

@@ -5,14 +5,14 @@ import { direct, library } from "../arithmetic.ts";
 import type { Body, Writers } from "../body.ts";
 import { Glsl, Opcode } from "../numbers.ts";
 
-const call = (body: Body, instruction: Glsl, a: number, b?: number): number =>
+const call = (body: Body, instruction: number, a: number, b?: number): number =>
   body.emit(Opcode.ExtInst, i32, body.module.library(), instruction, a, b);
 
 /**
  * An op on integers of signed types. The opcode alone should decide, but spirv-opt, which runs inside some drivers,
  * folds minima, maxima and conversions by the type.
  */
-function signed(opcode: Opcode, instruction?: Glsl): Writers[string] {
+function signed(opcode: Opcode, instruction?: number): Writers[string] {
   const signedType = (type: Type): Type => (type.kind === "int" ? intType(type.width, "s") : type);
   return (body, op) => {
     const { ir } = body;
