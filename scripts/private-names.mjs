@@ -1,4 +1,4 @@
-// Finds the class members that users cannot reach. The library's build shortens their names, which users' minifiers cannot.
+// Finds the members that users cannot reach. The library's build shortens their names, which users' minifiers cannot.
 import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { parseAst } from "rollup/parseAst";
@@ -31,19 +31,35 @@ const namespaceMembers = () =>
     [...text.matchAll(/import \* as (\w+)/g)].flatMap(([, name]) => text.match(RegExp(`(?<=\\b${name}\\.)\\w+`, "g"))),
   );
 
-/** The key of an object literal may be data, and any name may be reached through a string. */
-function sortNames(node, parent, members, kept) {
+/** Where ops and attributes are declared, any key may be a name that is printed. */
+const declaredKeys = () =>
+  ["src/dialects", "src/import/faithful"]
+    .flatMap(sourcesIn)
+    .flatMap((text) => text.match(/(?<=[{,]\s*)\w+(?=[:,]|\s*\})/g));
+
+/** The members of interfaces. */
+function fieldNames() {
+  const bodies = sourcesIn("src").flatMap((text) => text.match(/^(export )?interface .*?^\}/gms) ?? []);
+  return new Set(bodies.flatMap((body) => body.match(/(?<=^ {2}(readonly )?)\w+(?=\??[:(<])/gm) ?? []));
+}
+
+/** An object literal is a table, whose keys are data, unless all are fields. Any string may name a property. */
+function sortNames(node, names) {
+  const { fields, declared, members, kept } = names;
   if (node.type === "MethodDefinition") members.add(node.key.name);
   if (node.left?.object?.type === "ThisExpression" && !node.left.computed) members.add(node.left.property.name);
-  if (node.type === "Property" && parent.type === "ObjectExpression") kept.add(node.key.name);
   if (node.type === "Literal") kept.add(node.value);
-  for (const child of Object.values(node).flat()) if (child?.type) sortNames(child, node, members, kept);
+  if (node.type === "ObjectExpression") {
+    const keys = node.properties.flatMap(({ key }) => (key ? [key.name] : []));
+    for (const key of keys) (!declared.has(key) && keys.every((each) => fields.has(each)) ? members : kept).add(key);
+  }
+  for (const child of Object.values(node).flat()) if (child?.type) sortNames(child, names);
 }
 
 /** `files` are the library's, as esbuild builds it. `entries` are the declaration files that users import from. */
 export function privateNames(files, entries) {
-  const members = new Set();
   const kept = new Set([...builtInNames(), ...hostNames(), ...namespaceMembers(), ...publicMembers(entries)]);
-  for (const { text } of files) sortNames(parseAst(text), undefined, members, kept);
-  return new RegExp(`^(${[...members].filter((name) => name?.length > 3 && !kept.has(name)).join("|")})$`);
+  const names = { fields: fieldNames(), declared: new Set(declaredKeys()), members: new Set(), kept };
+  for (const { text } of files) sortNames(parseAst(text), names);
+  return new RegExp(`^(${[...names.members].filter((name) => name?.length > 3 && !kept.has(name)).join("|")})$`);
 }

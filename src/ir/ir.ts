@@ -154,34 +154,27 @@ export class Ir extends Storage {
   /**
    * Visits the ops inside `root`, each before those that it holds, unless `visit` answers "skip".
    * `visit` may erase the op and add ops around it, which are not visited; it must leave the op after it in place.
+   * Given `done`, it works as `walkShapes` does, and keeps the shapes there.
    */
-  walk(root: Op, visit: (op: Op) => unknown): void {
+  walk(root: Op, visit: (op: Op) => unknown, done?: SideTable<number>): void {
     for (let i = 0, count = this.regionCount(root); i < count; i++) {
       for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
-        for (let op = this.firstOp(block); op; ) {
-          const next = this.nextOp(op);
-          if (visit(op) !== "skip" && this.regionCount(op)) this.walk(op, visit);
-          op = next;
+        for (let op = this.firstOp(block), next = op; op; op = next) {
+          next = this.nextOp(op);
+          const shape = this.notedShape(op);
+          if (done?.get(shape)) continue;
+          const answer = visit(op);
+          if (!this.regionCount(op)) {
+            if (answer && shape) done?.set(shape, 1);
+          } else if (answer !== "skip") this.walk(op, visit, done);
         }
       }
     }
   }
 
   /** As `walk`, but once `visit` answers true for an op, it is spared the later ops of that shape that hold no others. */
-  walkShapes(root: Op, visit: (op: Op) => boolean, done = new SideTable<number>()): void {
-    for (let i = 0, count = this.regionCount(root); i < count; i++) {
-      for (let block = this.firstBlock(this.region(root, i)); block; block = this.nextBlock(block)) {
-        for (let op = this.firstOp(block); op; ) {
-          const next = this.nextOp(op);
-          const shape = this.notedShape(op);
-          if (!done.get(shape)) {
-            if (visit(op) && shape && !this.regionCount(op)) done.set(shape, 1);
-            if (this.regionCount(op)) this.walkShapes(op, visit, done);
-          }
-          op = next;
-        }
-      }
-    }
+  walkShapes(root: Op, visit: (op: Op) => boolean): void {
+    this.walk(root, visit, new SideTable());
   }
 
   /** The ops inside `root` that have any of these traits, in the order of `walk`, which is slower. */

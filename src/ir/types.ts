@@ -19,15 +19,33 @@ export type Type =
   | LlvmFunctionType
   | OpaqueType;
 
+/** Only the functions below make types. */
+export type {
+  ArrayType,
+  ComplexType,
+  FloatType,
+  FunctionType,
+  IndexType,
+  IntType,
+  LlvmFunctionType,
+  MemRefType,
+  OpaqueType,
+  PointerType,
+  StructType,
+  TensorType,
+  TupleType,
+  VectorType,
+};
+
 export type ShapedType = VectorType | TensorType | MemRefType;
 export type Signedness = "" | "s" | "u";
 
 /** The size of a dimension that is not known until run time. */
 export const DYNAMIC = -1;
 
-export abstract class BaseType extends Interned {}
+abstract class BaseType extends Interned {}
 
-export class IntType extends BaseType {
+class IntType extends BaseType {
   readonly kind = "int";
   constructor(
     readonly width: number,
@@ -41,14 +59,14 @@ export class IntType extends BaseType {
 }
 
 /** Its width is the data layout's. Constants hold 64 bits. */
-export class IndexType extends BaseType {
+class IndexType extends BaseType {
   readonly kind = "index";
   spell(): string {
     return "index";
   }
 }
 
-export class FloatType extends BaseType {
+class FloatType extends BaseType {
   readonly kind = "float";
   readonly width: number;
   constructor(readonly format: FloatFormat) {
@@ -60,7 +78,7 @@ export class FloatType extends BaseType {
   }
 }
 
-export class VectorType extends BaseType {
+class VectorType extends BaseType {
   readonly kind = "vector";
   /** Lanes in all dimensions together. */
   readonly length: number;
@@ -79,7 +97,7 @@ export class VectorType extends BaseType {
   }
 }
 
-export class TensorType extends BaseType {
+class TensorType extends BaseType {
   readonly kind = "tensor";
   /** An unranked tensor has no shape. */
   constructor(
@@ -94,7 +112,7 @@ export class TensorType extends BaseType {
   }
 }
 
-export class MemRefType extends BaseType {
+class MemRefType extends BaseType {
   readonly kind = "memref";
   /** An unranked memref has no shape, and the identity layout and default space are absent. */
   constructor(
@@ -112,7 +130,7 @@ export class MemRefType extends BaseType {
   }
 }
 
-export class ComplexType extends BaseType {
+class ComplexType extends BaseType {
   readonly kind = "complex";
   constructor(readonly element: Type) {
     super();
@@ -122,7 +140,7 @@ export class ComplexType extends BaseType {
   }
 }
 
-export class TupleType extends BaseType {
+class TupleType extends BaseType {
   readonly kind = "tuple";
   constructor(readonly members: readonly Type[]) {
     super();
@@ -135,7 +153,7 @@ export class TupleType extends BaseType {
   }
 }
 
-export class FunctionType extends BaseType {
+class FunctionType extends BaseType {
   readonly kind = "function";
   constructor(
     readonly inputs: readonly Type[],
@@ -150,7 +168,7 @@ export class FunctionType extends BaseType {
   }
 }
 
-export class PointerType extends BaseType {
+class PointerType extends BaseType {
   readonly kind = "pointer";
   constructor(readonly space: number) {
     super();
@@ -160,7 +178,7 @@ export class PointerType extends BaseType {
   }
 }
 
-export class ArrayType extends BaseType {
+class ArrayType extends BaseType {
   readonly kind = "array";
   constructor(
     readonly length: number,
@@ -173,7 +191,7 @@ export class ArrayType extends BaseType {
   }
 }
 
-export class StructType extends BaseType {
+class StructType extends BaseType {
   readonly kind = "struct";
   /** Only a named struct can be opaque, and then it has no members. */
   constructor(
@@ -190,7 +208,7 @@ export class StructType extends BaseType {
   }
 }
 
-export class LlvmFunctionType extends BaseType {
+class LlvmFunctionType extends BaseType {
   readonly kind = "llvm-function";
   /** `results` is empty for void. */
   constructor(
@@ -208,7 +226,7 @@ export class LlvmFunctionType extends BaseType {
 }
 
 /** A type known only by its text: `none`, `!llvm.void`, `!other.thing<…>`. */
-export class OpaqueType extends BaseType {
+class OpaqueType extends BaseType {
   readonly kind = "opaque";
   constructor(readonly spelling: string) {
     super();

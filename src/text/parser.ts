@@ -142,13 +142,10 @@ export class Parser extends AttrParser {
 
   private namedOp(block: Block): void {
     const { ir } = this;
-    const start = this.at;
-    const name = this.byte(start) === Ascii.Percent ? this.sigilWord(Ascii.Percent, "an SSA value name") : 0;
-    const names = name && !this.accept("=") ? this.resultNames(start) : undefined;
+    const names = this.sees("%") ? this.resultNames() : NOTHING;
     const op = this.spelledOp();
     ir.insert(op, block);
-    if (name && !names && ir.resultCount(op) === 1) this.scopes.define(name, start, ir.result(op));
-    else if (name) this.nameResults(op, names ?? [{ name, number: 1, at: start }]);
+    if (names.length) this.nameResults(op, names);
     if (!ir.regionCount(op)) this.lines.learn(op);
   }
 
@@ -195,8 +192,7 @@ export class Parser extends AttrParser {
   }
 
   /** `%a, %b:2 =`. Each `number` is how many results the name covers. */
-  private resultNames(start: number): ValueRef[] {
-    this.moveTo(start);
+  private resultNames(): ValueRef[] {
     const names: ValueRef[] = [];
     do {
       const { at } = this;

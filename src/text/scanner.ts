@@ -31,6 +31,10 @@ for (const [bit, pattern] of [/[ \t\r\n]/g, /\d/g, /[\da-f]/gi, /[a-z_]/gi, /[\w
 
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
+enum Recent {
+  Bits = 10,
+}
+
 export class Scanner {
   readonly bytes: Uint8Array;
   readonly view: DataView;
@@ -50,8 +54,7 @@ export class Scanner {
   private readonly keyed = new SideTable<number>();
   private readonly numbered = new SideTable<number>();
   /** Short words that were met lately, each as its two integers and its number. */
-  private readonly recent: Int32Array;
-  private readonly recentShift: number;
+  private readonly recent = ints(3 << Recent.Bits);
   /** Where each word first stood. */
   private readonly starts = new SideTable<Word>();
   private readonly ends = new SideTable<Word>();
@@ -63,8 +66,6 @@ export class Scanner {
   ) {
     this.bytes = source.bytes;
     this.view = new DataView(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
-    this.recentShift = source.bytes.length > 50_000 ? 21 : 24;
-    this.recent = ints(3 << (32 - this.recentShift));
     this.commentStart = comment.charCodeAt(0);
     this.moveTo(0);
   }
@@ -219,7 +220,7 @@ export class Scanner {
     // A short word fits in two integers, with its length in the spare byte.
     const low = this.view.getInt32(start, true) << (length < 4 ? 32 - 8 * length : 0);
     const high = (length > 4 ? this.view.getInt32(start + 4, true) << (64 - 8 * length) : 0) | length;
-    const slot = 3 * (Math.imul(low ^ Math.imul(high, 31), 0x9e3779b1) >>> this.recentShift);
+    const slot = 3 * (Math.imul(low ^ Math.imul(high, 31), 0x9e3779b1) >>> (32 - Recent.Bits));
     if (recent[slot] !== low || recent[slot + 1] !== high) {
       recent[slot] = low;
       recent[slot + 1] = high;

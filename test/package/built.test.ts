@@ -17,7 +17,10 @@ function outcomes({ compile, parse, print, runPasses }, { allPasses, faithful },
     runPasses(ir, "sroa,mem2reg,canonicalize,cse", { passes: allPasses });
     return print(ir);
   };
-  const compiles = ["wgsl", "vulkan", "opencl"].map((target) => () => compile(text, { file, target, features: [] }));
+  const compiles = ["wgsl", "vulkan", "opencl"].map((target) => () => {
+    const ir = parse(text, { file, keepDetails: true });
+    return [compile(ir, { target, features: [] }), print(ir)];
+  });
   return [optimise, ...compiles].map((run) => {
     try {
       return run();

@@ -41,7 +41,7 @@ export function removeDeadSymbols(ir: Ir, root: Op, mayRemove: (symbol: Op) => b
   reach(root);
   for (let op = reached.pop(); op && unreached.size; op = reached.pop()) {
     reach(op);
-    if (!isTable(op)) ir.walkShapes(op, reach, done);
+    if (!isTable(op)) ir.walk(op, reach, done);
   }
   let count = 0;
   for (const dead of unreached.values()) {
