@@ -1,5 +1,5 @@
 // Times narrowc beside LLVM 22 as whole processes, pair by pair, with their peak memory. Needs GNU time.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,6 +10,7 @@ export const title = "whole processes, beside LLVM 22";
 
 const MB = 1e6;
 const opt = (...flags) => ({ ours: ["opt", ...flags], theirs: ["mlir-opt", ...flags], extension: ".mlir" });
+const printed = (input, flag) => execFileSync(llvmTool("mlir-opt"), [flag], { input, maxBuffer: 100 * MB });
 
 const WORKLOADS = [
   { name: "parse, verify, print, 10 MB", input: (seed) => inputs.mixed(10 * MB, seed), ...opt() },
@@ -25,6 +26,19 @@ const WORKLOADS = [
     input: (seed) => inputs.kernels(6 * MB, seed),
     ours: ["compile", "--target", "opencl"],
     theirs: ["llc", "-O0", "-mtriple=spirv64", "-filetype=obj"],
+    extension: ".ll",
+  },
+  {
+    name: "generic form, 19 MB",
+    input: (seed) => printed(inputs.mixed(10 * MB, seed), "--mlir-print-op-generic"),
+    ...opt(),
+  },
+  { name: "locations, 9 MB", input: (seed) => printed(inputs.slots(4 * MB, seed), "--mlir-print-debuginfo"), ...opt() },
+  {
+    name: "LLVM IR to MLIR, 6 MB",
+    input: (seed) => inputs.kernels(6 * MB, seed),
+    ours: ["opt"],
+    theirs: ["mlir-translate", "--import-llvm"],
     extension: ".ll",
   },
   { name: "opt, 100 ops", input: (seed) => inputs.wide(100, seed), ...opt(), pairs: 21 },

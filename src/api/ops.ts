@@ -17,7 +17,12 @@ function opsOf<Exports>(dialect: string): OpsOf<Exports> {
   return Object.fromEntries(registry.dialects.get(dialect)!.ops.map((def) => [exportName(def), def])) as OpsOf<Exports>;
 }
 
-export const arith = { floatPredicate, integerPredicate, roundingMode, ...opsOf<typeof import("../dialects/arith/index.ts")>("arith") };
+export const arith = {
+  floatPredicate,
+  integerPredicate,
+  roundingMode,
+  ...opsOf<typeof import("../dialects/arith/index.ts")>("arith"),
+};
 export const cf = opsOf<typeof import("../dialects/cf/index.ts")>("cf");
 export const func = opsOf<typeof import("../dialects/func/index.ts")>("func");
 export const gpu = opsOf<typeof import("../dialects/gpu/index.ts")>("gpu");

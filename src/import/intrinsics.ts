@@ -1,8 +1,9 @@
 // Finds the op for an intrinsic, and the attributes that take the place of its constant arguments.
+
+import { llvmDialect } from "../dialects/llvm/dialect.ts";
 import * as llvm from "../dialects/llvm/index.ts";
 import { intern } from "../ir/interned.ts";
 import type { OpDef } from "../ir/op-def.ts";
-import { llvmDialect } from "../dialects/llvm/dialect.ts";
 
 /** For each argument, the attribute that it becomes; an operand is "", and those past the list are operands too. */
 const IMMEDIATES = new Map<OpDef, readonly string[]>([

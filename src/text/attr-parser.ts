@@ -1,4 +1,4 @@
-// Reads attributes and locations.
+// Reads attributes, locations and the definitions of aliases.
 
 import {
   type Attr,
@@ -30,7 +30,7 @@ const LONGEST_REMEMBERED = 400;
 
 export class AttrParser extends TypeParser {
   /** One more than the id of what each `#name` stands for. */
-  protected readonly attrAliases = new SideTable<Word>();
+  private readonly attrAliases = new SideTable<Word>();
   /** Where the last number started that was read as an attribute. */
   numberStart = 0;
   private readonly distincts = new Map<number, DistinctAttr>();
@@ -121,13 +121,32 @@ export class AttrParser extends TypeParser {
   }
 
   /** A name with its sigil, such as `#`. */
-  protected suffixWord(): Word {
+  private suffixWord(): Word {
     const end = this.skipClass(this.at + 1, Class.Suffix);
     return end > this.at + 1 ? this.takeWord(end) : this.fail("expected a name after this character");
   }
 
   protected attrAlias(word: Word): Attr | undefined {
     return this.attrAliases.get(word) ? (allInterned[this.attrAliases.get(word) - 1] as Attr) : undefined;
+  }
+
+  protected aliasDefinition(): void {
+    const start = this.at;
+    const isType = this.sees("!");
+    const word = this.suffixWord();
+    const name = (): string => this.textOf(word).slice(1);
+    if (this.holdsDot(start, this.end)) this.fail("names with a '.' are reserved for dialect-defined names", start);
+    if (isType ? this.typeAliases.has(name()) : this.attrAlias(word))
+      this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name()}'`, start);
+    this.expect("=");
+    const part = this.defining(() => (isType ? this.type() : this.attribute()));
+    if (isType) this.typeAliases.set(name(), part as Type);
+    else this.attrAliases.set(word, part.id + 1);
+  }
+
+  protected holdsDot(start: number, end: number): boolean {
+    while (start < end && this.bytes[start] !== Ascii.Dot) start++;
+    return start < end;
   }
 
   private dialectAttribute(): Attr {

@@ -105,25 +105,6 @@ export class Parser extends AttrParser {
     this.ir.restate(-stated, attr.kind === "location" ? attr : this.fail(`expected location, but found '${attr}'`, at));
   }
 
-  private aliasDefinition(): void {
-    const start = this.at;
-    const isType = this.sees("!");
-    const word = this.suffixWord();
-    const name = (): string => this.textOf(word).slice(1);
-    if (this.holdsDot(start, this.end)) this.fail("names with a '.' are reserved for dialect-defined names", start);
-    if (isType ? this.typeAliases.has(name()) : this.attrAlias(word))
-      this.fail(`redefinition of ${isType ? "type" : "attribute"} alias id '${name()}'`, start);
-    this.expect("=");
-    const part = this.defining(() => (isType ? this.type() : this.attribute()));
-    if (isType) this.typeAliases.set(name(), part as Type);
-    else this.attrAliases.set(word, part.id + 1);
-  }
-
-  private holdsDot(start: number, end: number): boolean {
-    while (start < end && this.bytes[start] !== Ascii.Dot) start++;
-    return start < end;
-  }
-
   private resources(): void {
     let end = this.at;
     while (!this.matches(end, "#-}")) {

@@ -5,7 +5,6 @@ import { intern } from "../../ir/interned.ts";
 import { asNode, asNumber, asText, type Datum, type Node } from "../metadata.ts";
 import type { DebugNodes } from "./debug-nodes.ts";
 
-
 export class AliasInfo {
   private readonly types = new Map<Node, Attr | undefined>();
 

@@ -1,13 +1,13 @@
 // Turns `!llvm.loop` metadata into a `#llvm.loop_annotation`.
-import * as records from "../../dialects/llvm/records.ts";
+
 import type { RecordDef } from "../../dialects/llvm/record.ts";
+import * as records from "../../dialects/llvm/records.ts";
 import { type Attr, intAttr } from "../../ir/attributes.ts";
 import type { Param } from "../../ir/dialect-attributes.ts";
 import { i32 } from "../../ir/types.ts";
 import { asNode, asNumber, asText, type Node } from "../metadata.ts";
 import type { AliasInfo } from "./alias-info.ts";
 import type { DebugNodes } from "./debug-nodes.ts";
-
 
 /** The properties of one loop that no field has taken yet. */
 class Properties {

@@ -1,6 +1,7 @@
 // Turns conversions of 8-bit floats into the packed ops of AMD's chips, as upstream's pass of the same name does.
-import { LANES_IN_REGISTER } from "../../dialects/amdgpu/index.ts";
+
 import * as amdgpu from "../../dialects/amdgpu/index.ts";
+import { LANES_IN_REGISTER } from "../../dialects/amdgpu/index.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import { Build } from "../../dialects/build.ts";
 import * as vector from "../../dialects/vector/index.ts";
@@ -23,8 +24,6 @@ import { UsageError } from "../../support/diagnostic.ts";
 import { booleanOption, definePass, type Option } from "../pass.ts";
 import { saturate } from "./saturate.ts";
 import { compareFloats, formatOf, roundingOf } from "./support.ts";
-
-
 
 /** The 8-bit formats that the chip converts. */
 const chipsetOption: Option<readonly string[]> = {

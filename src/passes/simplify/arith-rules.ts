@@ -1,8 +1,26 @@
 // Identities of integer ops that need new ops. None makes a type that its input lacked, or keeps a flag that may no longer hold.
 
 import { isConstant } from "../../dialects/arith/folds.ts";
-import { addi, subi, muli, andi, ori, xori, shli, shrui, shrsi, extui, extsi, trunci, cmpi, select } from "../../dialects/arith/index.ts";
-import * as arith from "../../dialects/arith/index.ts";
+import {
+  addi,
+  adduiExtended,
+  andi,
+  cmpi,
+  extsi,
+  extui,
+  integerPredicate,
+  muli,
+  mulsiExtended,
+  muluiExtended,
+  ori,
+  select,
+  shli,
+  shrsi,
+  shrui,
+  subi,
+  trunci,
+  xori,
+} from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Op } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
@@ -10,7 +28,6 @@ import { declaredOps, type OpDef, Trait } from "../../ir/op-def.ts";
 import { i1, scalarOf, widthOf, withScalar } from "../../ir/types.ts";
 import type { Predicate } from "../../numeric/integer.ts";
 import { nestedRule, type Rule, rule } from "../../rewrite/rules.ts";
-
 
 const predicateOf = (ir: Ir, op: Op): Predicate => ir.attrs(op).keyword("predicate") as Predicate;
 const swapped = (predicate: Predicate): Predicate =>
@@ -40,7 +57,7 @@ const constantToTheRight = nestedRule(
   (ir, op) => {
     if (byConstant(ir, op)) return false;
     ir.setOperands(op, ir.operands(op).reverse());
-    if (ir.def(op) === cmpi) ir.setAttr(op, "predicate", arith.integerPredicate.of(swapped(predicateOf(ir, op))));
+    if (ir.def(op) === cmpi) ir.setAttr(op, "predicate", integerPredicate.of(swapped(predicateOf(ir, op))));
     return true;
   },
 );
@@ -137,12 +154,12 @@ const selectBit = nestedRule(select, [undefined, constant, constant], (ir, op, b
 });
 
 // An extended op whose second result is unused, or must be 0, is a plain one.
-const unextend = rule([arith.adduiExtended, arith.muluiExtended, arith.mulsiExtended], (ir, op, b) => {
+const unextend = rule([adduiExtended, muluiExtended, mulsiExtended], (ir, op, b) => {
   const def = ir.def(op);
   const isTrivial =
-    isConstant(ir, ir.operand(op, 1), 0) || (def === arith.muluiExtended && isConstant(ir, ir.operand(op, 1), 1));
+    isConstant(ir, ir.operand(op, 1), 0) || (def === muluiExtended && isConstant(ir, ir.operand(op, 1), 1));
   if (ir.hasUses(ir.result(op, 1)) && !isTrivial) return undefined;
-  return [b.value(def === arith.adduiExtended ? addi : muli, ir.operands(op)), b.int(ir.resultType(op, 1), 0)];
+  return [b.value(def === adduiExtended ? addi : muli, ir.operands(op)), b.int(ir.resultType(op, 1), 0)];
 });
 
 export const arithRules: readonly Rule[] = [

@@ -13,7 +13,6 @@ import { laneByLane, Term } from "../term.ts";
 import { action, anyOf, type Builtin, builtin, lookUp, pattern, pure, table } from "./builtin.ts";
 import { store } from "./memory.ts";
 
-
 const SAME_NAMES = [
   ...[math.sin, math.cos, math.tan, math.asin, math.acos, math.atan, math.atan2],
   ...[math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh],
@@ -138,7 +137,8 @@ function smoothstep(low: Term, high: Term, x: Term): Term {
   return t.mul(t).mul(t.like(3).sub(t.add(t)));
 }
 
-const formula = (arity: number, compute: (...args: Term[]) => Term): Builtin => pure(`f{${arity}}>f`, exact.widened(compute));
+const formula = (arity: number, compute: (...args: Term[]) => Term): Builtin =>
+  pure(`f{${arity}}>f`, exact.widened(compute));
 const inHalfTurns = (def: OpDef): Builtin =>
   formula(def.operands.length, (x, ...others) => x.apply(def, ...others).mul(1 / Math.PI));
 const toInteger = (def: OpDef): Builtin =>
