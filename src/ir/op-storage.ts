@@ -26,7 +26,8 @@ export class OpStorage {
   constructor(expectedOps: number) {
     this.opData = ints(expectedOps * OpField.Size);
     this.valueData = ints(expectedOps * ValueField.Size);
-    this.useData = ints(2 * expectedOps * UseField.Size);
+    // In a large function, the arguments of edges can far outnumber the ops.
+    this.useData = ints((expectedOps > 100_000 ? 4 : 2) * expectedOps * UseField.Size);
   }
 
   // Ops

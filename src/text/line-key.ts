@@ -83,7 +83,7 @@ export class LineKey {
       at = tail = end;
       tailKey = length;
     }
-    const location = this.closingLocation(tail, at);
+    const location = bytes[at - 1] <= Ascii.ClosingParenthesis ? this.closingLocation(tail, at) : 0;
     if (location) {
       // The key ends as if a newline stood there.
       const kept = (location - tail) & 3;

@@ -32,7 +32,7 @@ for (const [bit, pattern] of [/[ \t\r\n]/g, /\d/g, /[\da-f]/gi, /[a-z_]/gi, /[\w
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
 enum Recent {
-  Bits = 10,
+  Bits = 11,
 }
 
 export class Scanner {
