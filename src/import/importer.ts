@@ -43,7 +43,7 @@ export class Importer {
   /** What only a faithful import keeps. */
   readonly details: Details | undefined;
   readonly debug: DebugInfo;
-  readonly repeats: Repeats | undefined;
+  readonly repeats: Repeats;
   /** The functions, by their names in MLIR. */
   readonly headers = new Map<string, Header>();
   readonly openings = new Map<Word, Opening>();
@@ -60,7 +60,7 @@ export class Importer {
     this.metadata = new Metadata(this.constants);
     this.body = new (p.faithful?.Body ?? Body)(this.constants);
     this.details = p.faithful && new p.faithful.Details(this.body, this.metadata);
-    this.repeats = p.faithful ? undefined : new Repeats(this.body);
+    this.repeats = new Repeats(this.body);
     this.debug = this.details?.debug ?? new SourceInfo(this.body);
   }
 

@@ -145,7 +145,7 @@ export function readStatements(m: Importer): void {
   while (p.next !== Ascii.ClosingBrace) {
     if (p.next !== Ascii.Percent && readNonInstruction(m)) continue;
     body.startStatement();
-    if (!m.repeats?.repeat()) readInstruction(m);
+    if (!m.repeats.repeat()) readInstruction(m);
     if (p.next === Ascii.Comma) readAttachments(m);
   }
   p.expect("}");
@@ -187,7 +187,7 @@ function readInstruction(m: Importer): void {
   const result = readOpcode(m)(body, m);
   if (result) body.define(name, result, body.at);
   else if (name !== undefined) p.fail("an instruction that gives no value cannot have a name", body.at);
-  repeats?.learn(result);
+  repeats.learn(result);
 }
 
 function readAttachments(m: Importer): void {

@@ -60,7 +60,10 @@ export class FaithfulBody extends Body {
     written?: readonly Operand[],
   ): Value {
     const result = super.make(def, operands, type, attrs);
-    if (written) this.written.set(this.op!, this.valuesOf(written));
+    if (!written || written.length === operands.length) return result;
+    this.written.set(this.op!, this.valuesOf(written));
+    // A copy of the op would lack these.
+    this.operands = undefined;
     return result;
   }
 
