@@ -55,7 +55,7 @@ function measure(command) {
   return { ms: performance.now() - start, megabytes: Number(stderr.trim().split("\n").at(-1)) / 1024 };
 }
 
-function compare({ input, ours, theirs: [tool, ...flags], extension, pairs = 7 }, seed) {
+function compare({ input, ours, theirs: [tool, ...flags], extension, pairs = 11 }, seed) {
   const folder = mkdtempSync(join(tmpdir(), "narrowc-bench-"));
   const files = [join(folder, `input${extension}`), "-o", join(folder, "output")];
   try {

@@ -21,7 +21,7 @@ export function readBytes(path: string): Uint8Array {
 /** From this size on, an input repays the milliseconds that loading `node:v8` takes. */
 const LARGE_INPUT = 200_000;
 /** A command is over in a second or so. It gains more from optimised code that comes soon than from V8's best. */
-const QUICK_OPTIMISER = `--interrupt-budget=40000 --max-inlined-bytecode-size-cumulative=160 --max-inlined-bytecode-size-small=50
+const QUICK_OPTIMISER = `--interrupt-budget=25000 --max-inlined-bytecode-size-cumulative=160 --max-inlined-bytecode-size-small=50
   --no-turbo-loop-peeling --no-turbo-move-optimization --no-turbo-store-elimination`;
 
 /** Fewer early collections, as most of what a reader makes lives on. */

@@ -2,10 +2,8 @@
 
 import { parseArgs } from "node:util";
 import { parse } from "../api/parse.ts";
-import { faithful } from "../import/faithful/index.ts";
-import { passes } from "../passes/index.ts";
 import { parsePipeline, parseStep, runStages, type Stage } from "../passes/manager.ts";
-import { booleanOption, parseInteger } from "../passes/pass.ts";
+import { booleanOption, type Pass, parseInteger } from "../passes/pass.ts";
 import { CompileError, type Diagnostic, UsageError } from "../support/diagnostic.ts";
 import { Source } from "../support/source.ts";
 import { suggestion } from "../support/suggest.ts";
@@ -54,7 +52,10 @@ Examples:
 
 Passes:`;
 
-function help(): string {
+/** A run that names no pass need not set them up. */
+const loadPasses = async (): Promise<readonly Pass[]> => (await import("../passes/index.ts")).passes;
+
+function help(passes: readonly Pass[]): string {
   const lines = passes.flatMap(({ name, summary, options = {} }) => [
     `  --${name.padEnd(34)} ${summary}`,
     ...Object.entries(options).map(([option, each]) => `      ${option.padEnd(32)}   ${each.summary}`),
@@ -71,7 +72,7 @@ function withTwoDashes(args: readonly string[]): string[] {
   });
 }
 
-function readCommandLine(args: string[]): { flags: Flags; files: string[]; stages: Stage[] } {
+async function readCommandLine(args: string[]): Promise<{ flags: Flags; files: string[]; stages: Stage[] }> {
   const spelled = withTwoDashes(args);
   const { values, positionals, tokens } = parseArgs({ args: spelled, options: FLAGS, strict: false, tokens: true });
   const stages: Stage[] = [];
@@ -79,6 +80,7 @@ function readCommandLine(args: string[]): { flags: Flags; files: string[]; stage
     if (token.kind !== "option") continue;
     const { name, value } = token;
     const type = Object.hasOwn(FLAGS, name) ? FLAGS[name as keyof Flags].type : undefined;
+    const passes = type && name !== "pass-pipeline" ? [] : await loadPasses();
     if (type === "boolean") values[name] = booleanOption(name, true).parse(value ?? "");
     else if (type && value === undefined) throw new UsageError(`'--${name}' needs a value`);
     else if (name === "pass-pipeline") stages.push(...parsePipeline(passes, value!));
@@ -109,15 +111,15 @@ function split(source: Source): Source[] {
 }
 
 export async function main(args: string[]): Promise<number | undefined> {
-  const { flags, files, stages } = readCommandLine(args);
-  if (flags.help) return void console.log(help());
+  const { flags, files, stages } = await readCommandLine(args);
+  if (flags.help) return void console.log(help(await loadPasses()));
   if (files.length > 1) throw new UsageError(`expected one input file, but got ${files.length}`);
   const maxGrowth = flags["max-growth"] === undefined ? undefined : parseInteger(flags["max-growth"]);
   const style = { generic: flags["mlir-print-op-generic"], debugInfo: flags["mlir-print-debuginfo"] };
   const reading = {
     allowUnregistered: flags["allow-unregistered-dialect"],
     keepDetails: style.debugInfo,
-    faithful,
+    faithful: files[0]?.endsWith(".mlir") ? undefined : (await import("../import/faithful/index.ts")).faithful,
   };
   const instruments = new Instruments(flags, style);
   let failed = false;
