@@ -1,7 +1,7 @@
 // Draws docs/performance.svg from the first table of docs/performance.md.
 import { readFileSync, writeFileSync } from "node:fs";
 
-const [LEFT, ROW, UNIT] = [260, 30, 70];
+const [LEFT, ROW, UNIT] = [260, 30, 50];
 
 const [table] = readFileSync("docs/performance.md", "utf8").match(/(^\|.*\n)+/m);
 const rows = table
