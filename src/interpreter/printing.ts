@@ -2,7 +2,7 @@
 import { spellNested } from "../ir/dense.ts";
 import type { Type } from "../ir/types.ts";
 import { decode, type Exact } from "../numeric/float.ts";
-import { type Bits, toSigned } from "../numeric/meaning.ts";
+import { type Bits, bitLength, toSigned } from "../numeric/meaning.ts";
 import type { Machine } from "./machine.ts";
 import { type Datum, defined, Fault, isList, lanesOf, Pointer, Unknown } from "./values.ts";
 
@@ -25,7 +25,7 @@ function fixed(value: Exact, places: number, power = 0): string {
 /** The power of ten of the first digit, once the value is rounded to `digits` of them. */
 function leadingPower(value: Exact, digits: number): number {
   if (!value.significand) return 0;
-  let power = Math.floor((value.significand.toString(2).length - 1 + value.exponent) * Math.log10(2));
+  let power = Math.floor((bitLength(value.significand) - 1 + value.exponent) * Math.log10(2));
   while (String(scaled(value, digits - 1 - power)).length > digits) power++;
   return power;
 }

@@ -34,38 +34,35 @@ export class OpStorage {
 
   /** Makes an op that is in no block yet. */
   createOp(def: OpDef, operands: readonly Value[], types: readonly Type[], attrs: Dict, loc: Loc): Op {
-    const op = this.opLimit++ as Op;
-    const at = op * OpField.Size;
-    if (at + OpField.Size > this.opData.length) this.opData = grown(this.opData, at + OpField.Size);
-    const data = this.opData;
-    data[at + OpField.Def] = this.kindOf(def);
-    data[at + OpField.Attrs] = attrs.id;
-    data[at + OpField.Loc] = loc;
-    data[at + OpField.Operands] = this.createUses(op, operands);
-    data[at + OpField.OperandCount] = operands.length;
-    data[at + OpField.Results] = this.valueLimit;
-    data[at + OpField.ResultCount] = types.length;
+    const op = this.createRecord(this.kindOf(def), attrs.id, operands, types.length, loc);
     for (let i = 0; i < types.length; i++) this.createValue(types[i].id, op, i);
     return op;
   }
 
   /** An op like `model` but for regions and edges, in no block yet. The operands must have the types of the model's. */
   copyOp(model: Op, operands: readonly Value[], loc: Loc): Op {
+    const { opData } = this;
+    const from = model * OpField.Size;
+    const results = this.resultCount(model);
+    const op = this.createRecord(opData[from + OpField.Def], opData[from + OpField.Attrs], operands, results, loc);
+    this.noteShape(op, this.notedShape(model));
+    for (let i = 0; i < results; i++) this.createValue(this.typeId(this.result(model, i)), op, i);
+    return op;
+  }
+
+  /** The op's results must be the next values that are made. */
+  private createRecord(defId: number, attrsId: number, operands: readonly Value[], results: number, loc: Loc): Op {
     const op = this.opLimit++ as Op;
     const at = op * OpField.Size;
     if (at + OpField.Size > this.opData.length) this.opData = grown(this.opData, at + OpField.Size);
     const data = this.opData;
-    const from = model * OpField.Size;
-    const results = data[from + OpField.ResultCount];
-    data[at + OpField.Def] = data[from + OpField.Def];
-    data[at + OpField.Attrs] = data[from + OpField.Attrs];
+    data[at + OpField.Def] = defId;
+    data[at + OpField.Attrs] = attrsId;
     data[at + OpField.Loc] = loc;
     data[at + OpField.Operands] = this.createUses(op, operands);
     data[at + OpField.OperandCount] = operands.length;
     data[at + OpField.Results] = this.valueLimit;
     data[at + OpField.ResultCount] = results;
-    data[at + OpField.Shape] = data[from + OpField.Shape];
-    for (let i = 0; i < results; i++) this.createValue(this.typeId(this.result(model, i)), op, i);
     return op;
   }
 

@@ -7,8 +7,6 @@ import type { Ir } from "../ir/ir.ts";
 import { type OpDef, Trait } from "../ir/op-def.ts";
 import { RuleSet, Verdict } from "./rule-set.ts";
 
-export { RuleSet };
-
 /**
  * Gives what replaces the op's results (`[]` erases an op that has none), true if it changed the op in place, or
  * nothing if it does not apply, in which case it must have built nothing. `rewriter` builds just before the op.

@@ -1,8 +1,7 @@
 // An input file as bytes, and the way from a byte offset to a line and column.
+import { Ascii } from "./ascii.ts";
 import { CompileError, type Position } from "./diagnostic.ts";
 
-const NEWLINE = 10;
-const RETURN = 13;
 const decoder = new TextDecoder();
 
 export class Source {
@@ -20,8 +19,8 @@ export class Source {
     const mark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
     const text = new Uint8Array(bytes.buffer, bytes.byteOffset + mark, bytes.length - mark);
     // If lines end in a bare return, the first comment must not swallow the rest.
-    const hasBareReturns = !text.includes(NEWLINE) && text.includes(RETURN);
-    this.bytes = hasBareReturns ? text.map((byte) => (byte === RETURN ? NEWLINE : byte)) : text;
+    const hasBareReturns = !text.includes(Ascii.Newline) && text.includes(Ascii.Return);
+    this.bytes = hasBareReturns ? text.map((byte) => (byte === Ascii.Return ? Ascii.Newline : byte)) : text;
   }
 
   text(start: number, end: number): string {
@@ -30,7 +29,7 @@ export class Source {
 
   position(offset: number): Position {
     const { line, start } = this.lineAt(offset);
-    const end = this.bytes.indexOf(NEWLINE, start);
+    const end = this.bytes.indexOf(Ascii.Newline, start);
     const lineText = this.text(start, end < 0 ? this.bytes.length : end).replace(/\r$/, "");
     return { file: this.name, line, column: this.text(start, offset).length + 1, lineText };
   }
@@ -38,7 +37,7 @@ export class Source {
   /** The number of the line that holds `offset`, and the offset at which it starts. */
   lineAt(offset: number): { line: number; start: number } {
     for (let last = this.lineStarts.at(-1)!; last <= offset; this.lineStarts.push(last))
-      last = this.bytes.indexOf(NEWLINE, last) + 1 || Infinity;
+      last = this.bytes.indexOf(Ascii.Newline, last) + 1 || Infinity;
     let low = 0;
     let high = this.lineStarts.length - 1;
     while (low < high) {

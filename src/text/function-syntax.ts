@@ -3,8 +3,9 @@ import { type Dict, noAttrs } from "../ir/dict.ts";
 import { attrListOf, attrsAt } from "../ir/functions.ts";
 import type { Op } from "../ir/handles.ts";
 import type { Type } from "../ir/types.ts";
-import type { OpState, Parser, RegionArg } from "./parser.ts";
+import type { OpState, Parser } from "./parser.ts";
 import type { Printer } from "./printer.ts";
+import type { RegionArg } from "./scopes.ts";
 
 export interface Signature {
   readonly inputs: readonly Type[];

@@ -104,19 +104,23 @@ export class LineKey {
     return this.keys.number(length + 2);
   }
 
+  /** The offset of the last character of a line that ends there, in LF or CRLF. */
+  private lastBefore(end: number): number {
+    return end - (this.p.bytes[end - 1] === Ascii.Return ? 2 : 1);
+  }
+
   /** Where the space before a `loc(…)` stands that ends the text from `start` to `end`; 0 if there is none. */
   private closingLocation(start: number, end: number): number {
     const { bytes } = this.p;
-    let at = end - (bytes[end - 1] === Ascii.Return ? 2 : 1);
+    let at = this.lastBefore(end);
     if (bytes[at] !== Ascii.ClosingParenthesis) return 0;
     while (at > start && bytes[at] !== Ascii.OpeningParenthesis) at--;
     return at - 4 >= start && this.p.matches(at - 4, " loc") ? at - 4 : 0;
   }
 
   private leaveOutSymbol(place: number): void {
-    const { bytes } = this.p;
-    this.brace = this.end - (bytes[this.end - 1] === Ascii.Return ? 2 : 1);
-    if (bytes[this.brace] !== Ascii.OpeningBrace) return;
+    this.brace = this.lastBefore(this.end);
+    if (this.p.bytes[this.brace] !== Ascii.OpeningBrace) return;
     this.symbol = this.keys.key[place];
     this.keys.key[place] = 0;
   }

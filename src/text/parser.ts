@@ -47,8 +47,6 @@ export class OpState {
   }
 }
 
-export type { RegionArg };
-
 export class Parser extends AttrParser {
   readonly ir: Ir;
   private readonly scopes: Scopes;

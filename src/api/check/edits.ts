@@ -12,7 +12,8 @@ import { Trait } from "../../ir/op-def.ts";
 import { scalarOf, type Type } from "../../ir/types.ts";
 import { branchRules } from "../../passes/simplify/branch-rules.ts";
 import { Pruner } from "../../passes/simplify/prune.ts";
-import { Rewriter, RuleSet } from "../../rewrite/rules.ts";
+import { RuleSet } from "../../rewrite/rule-set.ts";
+import { Rewriter } from "../../rewrite/rules.ts";
 
 /** Changes an op, if it is one of those that it knows. Says whether it did. */
 export type Edit = (ir: Ir, op: Op) => boolean;

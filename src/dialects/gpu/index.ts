@@ -21,7 +21,8 @@ import { defineOp, type OpDef, Trait } from "../../ir/op-def.ts";
 import { functionType, i1, i32, i64, index } from "../../ir/types.ts";
 import { customSyntax, format } from "../../text/format.ts";
 import { parseSignature, printSignature } from "../../text/function-syntax.ts";
-import type { Parser, RegionArg } from "../../text/parser.ts";
+import type { Parser } from "../../text/parser.ts";
+import type { RegionArg } from "../../text/scopes.ts";
 import { attrLists, functionTypeAttr, returnFault } from "../func/index.ts";
 import { combiningKind } from "../vector/index.ts";
 

@@ -5,9 +5,9 @@ import type { Block, Op, Value } from "../../ir/handles.ts";
 import { Trait } from "../../ir/op-def.ts";
 import { i1, i64, index, type Type } from "../../ir/types.ts";
 import type { Syntax } from "../../text/format.ts";
-import type { OpState, Parser, RegionArg } from "../../text/parser.ts";
+import type { OpState, Parser } from "../../text/parser.ts";
 import type { Printer } from "../../text/printer.ts";
-import type { ValueRef } from "../../text/scopes.ts";
+import type { RegionArg, ValueRef } from "../../text/scopes.ts";
 
 /** A region whose `scf.yield` may be left out. */
 function yieldingRegion(p: Parser, state: OpState, args?: readonly RegionArg[]): Block[] {

@@ -70,7 +70,10 @@ const memoryText = ({ name, value, quoted }: FunctionAttribute): string | undefi
 /** The effects that all of these attributes allow; undefined where that is any. */
 function memoryEffects(attributes: readonly FunctionAttribute[]): Attr | undefined {
   let said = "";
-  for (const each of attributes) if (memoryText(each) !== undefined) said += `${memoryText(each)};`;
+  for (const each of attributes) {
+    const text = memoryText(each);
+    if (text !== undefined) said += `${text};`;
+  }
   return intern(effectsByText, said, effectsOf) ?? undefined;
 }
 

@@ -11,6 +11,7 @@ import { type OpDef, Trait } from "../../ir/op-def.ts";
 import { functionType } from "../../ir/types.ts";
 import type { Target } from "../../target/target.ts";
 import { demangle } from "../builtins/demangle.ts";
+import { NO_SPACE_QUERIES } from "../builtins/library/address-spaces.ts";
 
 const NO_IMAGES = "images and samplers cannot be compiled; pass the pixels in a buffer";
 const NO_VARARGS = "a function with a variable number of arguments cannot be compiled; give it fixed parameters";
@@ -30,10 +31,7 @@ const REFUSED = new Map<OpDef, string>([
 const MISSING: readonly (readonly [RegExp, string])[] = [
   [/^((read|write)_image|get_image_|__translate_sampler)/, NO_IMAGES],
   [/^__\w*(read|write|get)_pipe/, "pipes cannot be compiled; pass the data in a buffer"],
-  [
-    /^(__to_(global|local|private)|get_fence|__spirv_GenericCastToPtrExplicit.*)$/,
-    "a generic pointer cannot be asked for its address space; cast it to the one that it is known to have",
-  ],
+  [/^(__to_(global|local|private)|get_fence|__spirv_GenericCastToPtrExplicit.*)$/, NO_SPACE_QUERIES],
   [/^(__enqueue_kernel|get_default_queue$|ndrange_\dD$)/, "a kernel cannot launch kernels; launch them from the host"],
 ];
 

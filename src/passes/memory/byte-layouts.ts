@@ -67,7 +67,8 @@ export class ByteLayouts {
       return attrs.with(name, typeAttr(structType([this.asBytes(type)]))).with("llvm.align", alignment);
     };
     const list = (this.ir.attrs(op).find("arg_attrs", "array")?.elements ?? []) as readonly Dict[];
-    if (list.some((attrs) => restate(attrs) !== attrs)) this.ir.setAttr(op, "arg_attrs", arrayAttr(list.map(restate)));
+    const restated = list.map(restate);
+    if (restated.some((attrs, i) => attrs !== list[i])) this.ir.setAttr(op, "arg_attrs", arrayAttr(restated));
   }
 
   getelementptr(op: Op): void {

@@ -2,7 +2,8 @@
 import type { Op, Region } from "../../ir/handles.ts";
 import type { Ir } from "../../ir/ir.ts";
 import { Trait } from "../../ir/op-def.ts";
-import { Rewriter, RuleSet } from "../../rewrite/rules.ts";
+import { RuleSet } from "../../rewrite/rule-set.ts";
+import { Rewriter } from "../../rewrite/rules.ts";
 import { booleanOption, choiceOption, definePass, integerOption, type PassContext, type Step, step } from "../pass.ts";
 import { arithRules } from "./arith-rules.ts";
 import { branchRules } from "./branch-rules.ts";

@@ -8,12 +8,11 @@ import { Term } from "../term.ts";
 import { anyOf, builtin, type Call, pattern, table } from "./builtin.ts";
 import { GLOBAL_MEMORY, LOCAL_MEMORY } from "./work-items.ts";
 
+export const NO_SPACE_QUERIES =
+  "a generic pointer cannot be asked for its address space; cast it to the one that it is known to have";
+
 function narrowed({ b, op, target }: Call, pointer: Term, type: Type): Term {
-  if (target.addressing === "logical")
-    b.ir.fail(
-      op,
-      "a generic pointer cannot be asked for its address space; cast it to the one that it is known to have",
-    );
+  if (target.addressing === "logical") b.ir.fail(op, NO_SPACE_QUERIES);
   return new Term(b, b.value(nc.narrowPointer, [pointer.value], type));
 }
 
